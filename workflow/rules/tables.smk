@@ -1,0 +1,35 @@
+rule vote:
+    input:
+        manifest=rules.manifest.output.manifest,
+        probabilities=collect(rules.train.output.probabilities, converter=plan.converters),
+    output:
+        predictions="<experiment>/predictions.parquet",
+    log:
+        "<experiment>/logs/vote.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=lambda wildcards: plan.vote(),
+    script:
+        "../job.py"
+
+
+rule tables:
+    input:
+        predictions=rules.vote.output.predictions,
+    output:
+        summary="<experiment>/tables/summary.parquet",
+        summary_csv="<experiment>/tables/summary.csv",
+        folds="<experiment>/tables/folds.parquet",
+        folds_csv="<experiment>/tables/folds.csv",
+        text="<experiment>/tables/summary.txt",
+    log:
+        "<experiment>/logs/tables.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=lambda wildcards: plan.tables(),
+    script:
+        "../job.py"

@@ -1,0 +1,18 @@
+rule train:
+    input:
+        manifest=rules.manifest.output.manifest,
+        voices=rules.convert.output.voices,
+        features=rules.features.output.features,
+        feature_store="<store>/features/.created",
+        store="<store>/fits/.created",
+    output:
+        probabilities="<experiment>/probabilities/{converter}.parquet",
+    log:
+        "<experiment>/logs/train-{converter}.log",
+    conda:
+        ENVIRONMENT
+    threads: workflow.cores
+    params:
+        job=lambda wildcards: plan.train(wildcards.converter),
+    script:
+        "../job.py"

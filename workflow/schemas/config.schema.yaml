@@ -1,0 +1,190 @@
+# Every setting's type, default and meaning. A `$comment` is the error shown when its rule is broken.
+$schema: https://json-schema.org/draft/2020-12/schema
+type: object
+additionalProperties: false
+required: [corpus]
+properties:
+  name:
+    description: Results go to results/<name>/. By default, the name of the corpus's file or folder.
+    type: string
+    allOf:
+      - pattern: '^[^\W_][\w.-]{0,99}\Z'
+        $comment: use up to 100 letters, digits, dots, hyphens and underscores, starting with a letter or digit
+
+  corpus:
+    type: object
+    additionalProperties: false
+    required: [format]
+    properties:
+      format:
+        description: How the corpus is laid out.
+        enum: [demo, csv, folders, ravdess, emodb, minsk-als]
+      path:
+        description: >-
+          The manifest (csv) or the corpus's folder, from the working directory.
+          Without it, ravdess and emodb are downloaded.
+        type: string
+        minLength: 1
+      columns:
+        description: The manifest's names for the three columns that are needed (csv).
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          file: {type: string, default: file}
+          speaker: {type: string, default: speaker}
+          label: {type: string, default: label}
+      encoding:
+        description: The manifest's text encoding, such as cp1252 or utf-16 (csv).
+        type: string
+        default: utf-8
+      url:
+        description: A mirror of the official zip archive (ravdess, emodb).
+        type: string
+        pattern: ^https?://
+      md5:
+        description: The archive's checksum, if it is not the official archive's.
+        type: string
+        pattern: ^[0-9a-f]{32}$
+      speakers:
+        description: Speakers to synthesise (demo).
+        type: integer
+        minimum: 2
+        maximum: 10000
+        default: 10
+      takes:
+        description: Recordings per speaker and style (demo).
+        type: integer
+        minimum: 1
+        maximum: 1000
+        default: 4
+    allOf:
+      - if: {required: [format], properties: {format: {enum: [csv, folders, minsk-als]}}}
+        then: {required: [path], $comment: this format needs a path}
+      - if: {required: [format], properties: {format: {const: demo}}}
+        then: {not: {required: [path]}, $comment: the demo is synthesised and takes no path}
+
+  split:
+    description: With neither setting, the corpus's standard split, or else 5 folds.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      column:
+        description: The manifest's column of fold ids, or of train, val and test for one fixed split.
+        type: string
+        minLength: 1
+      folds:
+        description: This many speaker-disjoint, label-stratified folds.
+        type: integer
+        minimum: 2
+    allOf:
+      - if: {type: object, required: [column]}
+        then: {not: {required: [folds]}, $comment: "give column or folds, not both"}
+
+  features:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      model:
+        description: A Whisper, wav2vec 2.0, HuBERT or WavLM model, by hub name or folder.
+        type: string
+        minLength: 1
+        default: openai/whisper-base
+      layers:
+        description: >-
+          `all`, or a list of layers whose means are concatenated.
+          0 is the input of the first transformer layer, and -1 the last layer's output.
+        type: [string, array]
+        pattern: ^all$
+        items: {type: integer}
+        minItems: 1
+        default: all
+        $comment: give all, or a list of layer numbers such as [2, 4]
+      padded:
+        description: Pad to 30 s as transformers does, which is many times slower (Whisper).
+        type: boolean
+        default: false
+      precision:
+        description: Of the matrix products. `auto` is bfloat16 where the hardware has it.
+        enum: [auto, float32, bfloat16]
+        default: auto
+      device:
+        description: "`auto` is a CUDA GPU if there is one."
+        enum: [auto, cpu, cuda]
+        default: auto
+
+  converters:
+    description: The converters to compare. Differences are reported against `none`, if it is listed.
+    type: array
+    items:
+      enum: [none, pitch, world, subspace, warp]
+    minItems: 1
+    uniqueItems: true
+    default: [none, warp]
+
+  targets:
+    description: >-
+      Target voices per fold: a number, or a list of speaker ids in quotes.
+      A listed speaker is a target only in the folds that train on them.
+    type: [integer, array]
+    minimum: 1
+    maximum: 1000
+    items: {type: string}
+    minItems: 1
+    uniqueItems: true
+    default: 8
+
+  classifier:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      kind:
+        description: The classifier fitted on each voice.
+        enum: [svm, ridge, mlp, xgboost]
+        default: svm
+      c:
+        description: Weight of the loss against the penalty; smaller is smoother (svm, ridge).
+        type: number
+        minimum: 0.0001
+        maximum: 1000
+        default: 1
+      hidden:
+        description: Hidden units (mlp).
+        type: integer
+        minimum: 1
+        default: 128
+      epochs:
+        description: Passes over the training speech (mlp).
+        type: integer
+        minimum: 1
+        default: 30
+      rounds:
+        description: Boosting rounds (xgboost).
+        type: integer
+        minimum: 1
+        default: 100
+      depth:
+        description: Depth of the trees (xgboost).
+        type: integer
+        minimum: 1
+        default: 3
+
+  metric:
+    description: The headline metric. It is printed, and `single_best` picks its voices by it.
+    enum: [uar, accuracy, macro_f1, macro_precision]
+    default: uar
+
+  seed:
+    description: Seeds the demo corpus, folds, references, classifiers and intervals.
+    type: integer
+    minimum: 0
+    maximum: 2147483647
+    default: 0
+
+  pathvars:
+    description: "Snakemake's path variables: `{results: elsewhere}` moves all output."
+    type: object
+    additionalProperties: {type: string}

@@ -1,0 +1,1 @@
+"""Speech classifiers for unheard speakers: convert to several voices, classify each, vote."""

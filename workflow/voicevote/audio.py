@@ -1,0 +1,90 @@
+"""Audio in and out. Everything past this module is mono float32 at 16 kHz."""
+
+import hashlib
+import io
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import soundfile
+import soxr
+from numpy.typing import NDArray
+
+from voicevote.errors import InputError
+
+RATE = 16_000
+DEAD_CHANNEL = 1e-3  # of the strongest channel's energy
+
+Wave = NDArray[np.float32]
+
+
+def decode(file: Path) -> tuple[Wave, int]:
+    """A file's mono samples at its own rate, and that rate."""
+    try:
+        with file.open("rb") as stream:
+            channels, rate = soundfile.read(stream, dtype="float32", always_2d=True)
+    except soundfile.LibsndfileError as error:
+        raise InputError(
+            f"{file} is not readable WAV, FLAC, OGG or MP3 audio: {error.error_string}"
+        ) from error
+    if not len(channels):
+        raise InputError(f"{file} holds no samples")
+    if not np.isfinite(channels).all():
+        raise InputError(f"{file} holds samples that are not finite numbers")
+    return _mono(channels), rate
+
+
+def identify(samples: Wave, rate: int) -> str:
+    """A digest of the sound itself: the file's name, tags and container do not count."""
+    content = hashlib.sha256(str(rate).encode())
+    content.update(samples.data)
+    return content.hexdigest()[:32]
+
+
+def read(file: Path, content: str) -> Wave:
+    """The recording, provided it is still the one that was identified as `content`."""
+    samples, rate = decode(file)
+    if identify(samples, rate) != content:
+        raise InputError(f"{file} changed during the run. Run again.")
+    return samples if rate == RATE else resample(samples, rate)
+
+
+def resample(samples: Wave, rate: float) -> Wave:
+    """From `rate` to 16 kHz; never empty."""
+    wave: Wave = soxr.resample(samples, rate, RATE)
+    return wave if len(wave) else samples[:1]
+
+
+def windows(wave: Wave, length: int) -> list[Wave]:
+    return [wave[start : start + length] for start in range(0, len(wave), length)]
+
+
+def pack(wave: Wave, name: str) -> dict[str, Any]:
+    """Store columns for a wave: 16-bit FLAC at full scale, and the gain that restores its level.
+
+    Scaling means that loud audio is not clipped and faint audio is not rounded away.
+    """
+    gain = float(np.abs(wave).max()) or 1.0
+    flac = io.BytesIO()
+    soundfile.write(flac, np.round(wave / gain * 32767).astype(np.int16), RATE, format="FLAC")
+    return {"audio": {"bytes": flac.getvalue(), "path": f"{name}.flac"}, "gain": gain}
+
+
+def unpack(row: Mapping[str, Any]) -> Wave:
+    samples, _ = soundfile.read(io.BytesIO(row["audio"]["bytes"]), dtype="int16")
+    wave: Wave = samples.astype(np.float32) * (row["gain"] / 32767)
+    return wave
+
+
+def _mono(channels: Wave) -> Wave:
+    """The mean of the live channels: a dead one would halve it, and an inverted one cancel it."""
+    if channels.shape[1] == 1:
+        return channels[:, 0]
+    products = channels.T @ channels
+    energy = products.diagonal()
+    live = energy >= DEAD_CHANNEL * energy.max()
+    signs = np.where(products[energy.argmax()] < 0, -1, 1)
+    # Not a matrix product, whose rounding would make the digest differ between machines.
+    total = sum(channels[:, index] * np.float32(signs[index]) for index in np.flatnonzero(live))
+    return np.asarray(total / live.sum(), dtype=np.float32)

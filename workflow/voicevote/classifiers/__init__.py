@@ -1,0 +1,8 @@
+"""Classifiers, imported only when they are used."""
+
+CLASSIFIERS = {
+    "svm": ("voicevote.classifiers.linear", "svm"),
+    "ridge": ("voicevote.classifiers.linear", "ridge"),
+    "mlp": ("voicevote.classifiers.mlp", "mlp"),
+    "xgboost": ("voicevote.classifiers.xgboost", "boosted_trees"),
+}

@@ -1,0 +1,28 @@
+"""What a classifier provides. Scaling, class balance and calibration are done around it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.floating]
+Labels = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Scorer = Callable[[Array], Array]  # rows x dimensions to rows x classes; higher is likelier
+
+
+class Classifier(Protocol):
+    def __call__(
+        self,
+        features: Array,
+        labels: Labels,
+        weights: Array,
+        settings: Mapping[str, Any],
+        seed: int,
+    ) -> list[Scorer]:
+        """Fit one scorer for each row of `weights` (fits x rows), in which 0 leaves a row out.
+
+        The fits come together so that they can share work. `features` are standardised, and
+        `labels` hold every class from 0 up, though one fit's weights may leave a class out.
+        """

@@ -1,0 +1,88 @@
+"""One-against-the-rest linear classifiers on the kernel x.y / d + 1.
+
+Each minimises |w|^2 / 2 + c * sum_i weight_i * loss(margin_i). The SVM's loss is the squared hinge,
+max(0, 1 - margin)^2, as in scikit-learn's LinearSVC; ridge's is (1 - margin)^2.
+
+They are solved by ADMM (Boyd et al. 2011), whose costly step is one fixed linear map that does not
+depend on labels or weights. So all classes of all fits share it, and advance by one matrix product.
+"""
+
+import logging
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.linalg import inv
+
+from voicevote.classifiers.base import Array, Labels, Scorer
+
+RELAXATION = 1.8
+TOLERANCE = 1e-3  # of the largest score
+MOST_STEPS = 3000
+
+log = logging.getLogger(__name__)
+
+
+def _fit(
+    features: Array,
+    labels: Labels,
+    weights: Array,
+    settings: Mapping[str, Any],
+    seed: int,
+    hinge: bool,
+) -> list[Scorer]:
+    design = _design(features)
+    classes = labels.max() + 1
+    signs = np.tile(np.where(labels[:, None] == np.arange(classes), 1, -1), len(weights)).astype(
+        np.float32
+    )
+    costs = np.repeat(2 * settings["c"] * weights.T, classes, axis=1).astype(np.float32)
+    # ADMM's step size sets how fast the solution is reached, not which.
+    rho = float((0.13 if hinge else 0.7) * np.sqrt(settings["c"]) * weights[weights > 0].mean())
+    solve, smooth = _ridge_maps(design, rho)
+    pull = costs / (costs + rho)
+
+    wanted, debt = signs * (costs > 0), np.zeros_like(signs)
+    for _ in range(MOST_STEPS):
+        scores = smooth(wanted - debt)
+        point = RELAXATION * scores + (1 - RELAXATION) * wanted + debt
+        shortfall = 1 - signs * point
+        debt = -signs * pull * (np.maximum(shortfall, 0) if hinge else shortfall)
+        previous, wanted = wanted, point - debt
+        error = max(np.abs(scores - wanted).max(), np.abs(wanted - previous).max())
+        if error <= TOLERANCE * max(np.abs(scores).max(), TOLERANCE):
+            break
+    else:
+        log.warning("The classifier has not quite converged; a smaller classifier.c would help.")
+    return [partial(_score, part) for part in np.hsplit(solve(wanted - debt), len(weights))]
+
+
+svm = partial(_fit, hinge=True)
+ridge = partial(_fit, hinge=False)
+
+
+def _design(features: Array) -> Array:
+    design = np.ones((len(features), features.shape[1] + 1), np.float32)
+    np.divide(features, np.float32(np.sqrt(features.shape[1])), out=design[:, :-1])
+    return design
+
+
+def _score(coefficients: Array, features: Array) -> Array:
+    return _design(features) @ coefficients
+
+
+def _ridge_maps(
+    design: Array, rho: float
+) -> tuple[Callable[[Array], Array], Callable[[Array], Array]]:
+    """Ridge regression with penalty 1 / rho, as maps from targets to coefficients and to fits.
+
+    It inverts the smaller of the two Gram matrices, so large corpora cost time in proportion.
+    """
+    wide = len(design) <= design.shape[1]
+    gram = (design @ design.T if wide else design.T @ design).astype(np.float64)
+    gram[np.diag_indices_from(gram)] += 1 / rho
+    inverse = inv(gram, overwrite_a=True, assume_a="pos").astype(np.float32)
+    if wide:
+        return lambda y: design.T @ (inverse @ y), lambda y: y - inverse @ y / rho
+    return lambda y: inverse @ (design.T @ y), lambda y: design @ (inverse @ (design.T @ y))

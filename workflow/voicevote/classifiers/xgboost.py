@@ -1,0 +1,34 @@
+"""Gradient-boosted trees, for a fixed number of rounds."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import xgboost
+
+from voicevote.classifiers.base import Array, Labels, Scorer
+
+BINS = 16
+# Encoder dimensions are many and redundant, so each tree looks at only some.
+DIMENSIONS_PER_TREE = 128
+
+
+def boosted_trees(
+    features: Array, labels: Labels, weights: Array, settings: Mapping[str, Any], seed: int
+) -> list[Scorer]:
+    parameters = {
+        "objective": "multi:softprob",
+        "num_class": int(labels.max()) + 1,
+        "max_depth": settings["depth"],
+        "max_bin": BINS,
+        "learning_rate": 0.2,
+        "colsample_bytree": min(1.0, DIMENSIONS_PER_TREE / features.shape[1]),
+        "seed": seed,
+    }
+    scorers: list[Scorer] = []
+    for row in weights:
+        kept = row > 0
+        data = xgboost.QuantileDMatrix(features[kept], labels[kept], weight=row[kept], max_bin=BINS)
+        booster = xgboost.train(parameters, data, settings["rounds"])
+        scorers.append(partial(booster.inplace_predict, predict_type="margin"))
+    return scorers

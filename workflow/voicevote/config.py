@@ -1,0 +1,73 @@
+"""Check a config against the schema and fill in its defaults."""
+
+import copy
+import difflib
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator, ValidationError
+
+from voicevote.errors import refuse
+
+SCHEMA = Path(__file__).parents[1] / "schemas" / "config.schema.yaml"
+
+
+def resolve(config: Mapping[str, Any]) -> dict[str, Any]:
+    """The complete config, or an error that names every wrong key and value."""
+    schema = yaml.safe_load(SCHEMA.read_text(encoding="utf-8"))
+    resolved: dict[str, Any] = _complete(config, schema)
+    errors = Draft202012Validator(schema).iter_errors(resolved)
+    refuse("The config", sorted({line for error in errors for line in _explain(error)}))
+    corpus = resolved["corpus"]
+    stem = Path(corpus["path"]).resolve().stem if "path" in corpus else ""
+    resolved.setdefault("name", re.sub(r"[^\w.-]+", "-", stem).strip("_.-") or corpus["format"])
+    return resolved
+
+
+def _complete(value: Any, schema: Mapping[str, Any]) -> Any:
+    """Add defaults, and read the numbers and booleans that `--config` and `1e-3` leave as text."""
+    types = schema.get("type", "")
+    if "properties" in schema and isinstance(value, Mapping | None):
+        known = schema["properties"]
+        defaults = {key: copy.deepcopy(s["default"]) for key, s in known.items() if "default" in s}
+        merged = defaults | dict(value or {})
+        return {key: _complete(item, known.get(key, {})) for key, item in merged.items()}
+    if isinstance(value, list):
+        return [_complete(item, schema.get("items", {})) for item in value]
+    if isinstance(value, str) and "boolean" in types:
+        return {"true": True, "false": False}.get(value.lower(), value)
+    if isinstance(value, str | int | float) and not isinstance(value, bool):
+        with suppress(ValueError, OverflowError):
+            if "integer" in types and float(value).is_integer():
+                return int(float(value))
+            if "number" in types and abs(float(value)) < float("inf"):
+                return float(value)
+    return value
+
+
+def _explain(error: ValidationError) -> Iterator[str]:
+    path = [str(key) for key in error.absolute_path if isinstance(key, str)]
+    where = ".".join(path) or "top level"
+    schema: Any = error.schema
+    instance: Any = error.instance
+    if error.validator == "additionalProperties":
+        known = list(schema["properties"])
+        for key in instance.keys() - known:
+            yield f"{'.'.join([*path, str(key)])}: unknown setting; {_suggest(key, known)}"
+    elif error.validator == "enum":
+        yield f"{where}: {instance!r} is not known; {_suggest(instance, schema['enum'])}"
+    elif "$comment" in schema:
+        yield f"{where}: {schema['$comment']}"
+    elif schema.get("type") == "string" and isinstance(instance, int | float):
+        yield f"{where}: {instance!r} must be text; put it in quotes"
+    else:
+        yield f"{where}: {error.message}"
+
+
+def _suggest(given: object, known: list[str]) -> str:
+    close = difflib.get_close_matches(str(given).lower(), known, n=1)
+    return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(known)}"

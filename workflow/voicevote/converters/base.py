@@ -1,0 +1,82 @@
+"""What a converter provides. Nothing here carries a label."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from voicevote import audio
+from voicevote.audio import Wave
+from voicevote.digests import digest
+
+Array = NDArray[np.floating]
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    content: str  # the digest of its sound
+    file: Path
+    speaker: str
+    seconds: float
+    measures: Array = field(default_factory=lambda: np.empty(0))  # from `Converter.measure`
+
+    def read(self) -> Wave:
+        return audio.read(self.file, self.content)
+
+
+@dataclass(frozen=True, eq=False)
+class Voice:
+    """Reference speech, or a number such as a pitch. Folds share the voices of one name."""
+
+    name: str
+    reference: Sequence[Clip] = ()
+    value: float = 0.0
+
+    @cached_property
+    def key(self) -> str:
+        return digest(self.value, sorted(clip.content for clip in self.reference))
+
+    @property
+    def speaker(self) -> str:
+        return self.reference[0].speaker if self.reference else ""
+
+
+ORIGINAL = Voice("original")
+
+
+class Converter:
+    """The converter `none`, which keeps speech as it is. Others override the steps they need."""
+
+    # Whether it uses a speaker's other recordings, and so those of test speakers.
+    enrolled: ClassVar[bool] = False
+
+    def measure(self, wave: Wave) -> Array:
+        """Numbers from one recording alone. They are stored, and come back as `Clip.measures`."""
+        return np.empty(0)
+
+    def voices(
+        self, training: Sequence[Clip], targets: int | Sequence[str], seed: int
+    ) -> list[Voice]:
+        """A fold's voices, chosen from its training speech."""
+        return [ORIGINAL]
+
+    def convert(self, wave: Wave, source: Voice, voices: Sequence[Voice]) -> Iterator[Wave]:
+        """The wave in each of the voices, in order. `ORIGINAL` is never asked for.
+
+        The source's reference is all of the speaker's speech if the converter is enrolled,
+        and this one recording if it is not. Called from several threads at once.
+        """
+        return (wave for _ in voices)
+
+    def adapt(
+        self, features: Array, speakers: NDArray[np.str_], training: NDArray[np.bool_]
+    ) -> Array:
+        """One voice's features (recordings x dimensions) as a fold's classifier should see them.
+
+        A row may depend only on the training rows and on its own speaker's.
+        """
+        return features

@@ -1,0 +1,44 @@
+"""Which training speakers become target voices, and which of their recordings stand for them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from voicevote.converters.base import Clip, Voice
+from voicevote.digests import digest
+
+REFERENCE_SECONDS = 120
+
+
+def by_speaker(clips: Iterable[Clip]) -> dict[str, list[Clip]]:
+    groups = defaultdict(list)
+    for clip in clips:
+        groups[clip.speaker].append(clip)
+    return dict(groups)
+
+
+def speaker_voices(
+    training: Sequence[Clip],
+    targets: int | Sequence[str],
+    seed: int,
+    seconds: float = REFERENCE_SECONDS,
+) -> list[Voice]:
+    """The listed speakers, or so many with the most recordings (ties: most seconds, then id)."""
+    clips = by_speaker(training)
+    if isinstance(targets, int):
+        duration = {s: round(sum(clip.seconds for clip in clips[s]), 6) for s in clips}
+        targets = sorted(clips, key=lambda s: (-len(clips[s]), -duration[s], s))[:targets]
+    return [Voice(s, _reference(clips[s], seed, seconds)) for s in targets if s in clips]
+
+
+def _reference(clips: Sequence[Clip], seed: int, seconds: float) -> list[Clip]:
+    """As many whole recordings as fit, and at least one.
+
+    They are shuffled by their sound, because file names often sort by label.
+    """
+    reference: list[Clip] = []
+    for clip in sorted(clips, key=lambda clip: digest(seed, clip.content)):
+        seconds -= clip.seconds
+        if seconds < 0 and reference:
+            break
+        reference.append(clip)
+    return reference

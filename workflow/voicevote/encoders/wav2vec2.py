@@ -1,0 +1,47 @@
+"""wav2vec 2.0, HuBERT and WavLM, through transformers.
+
+Nothing is padded: the group norm of the base models would spread padding over every frame.
+"""
+
+import json
+from pathlib import Path
+
+import torch
+import transformers
+from torch import Tensor
+from torch.nn import functional
+
+from voicevote.encoders.base import Encoder, Options
+from voicevote.errors import InputError
+
+
+class Wav2Vec2(Encoder):
+    def __init__(self, folder: Path, options: Options) -> None:
+        super().__init__(folder, options)
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        model, report = transformers.AutoModel.from_pretrained(
+            folder, dtype=torch.float32, weights_only=True, output_loading_info=True
+        )
+        # transformers would fill a gap with random numbers. The mask vector serves only training.
+        if missing := sorted(set(report["missing_keys"]) - {"masked_spec_embed"}):
+            raise InputError(f"The weights in {folder} lack {', '.join(missing[:5])}.")
+        self.model = model.to(options.device).eval()
+
+        preprocessor = folder / "preprocessor_config.json"
+        settings = json.loads(preprocessor.read_bytes()) if preprocessor.exists() else {}
+        self.normalise = settings.get("do_normalize", True)
+        self.shortest = 1  # samples that one frame needs
+        for kernel, stride in zip(
+            model.config.conv_kernel[::-1], model.config.conv_stride[::-1], strict=True
+        ):
+            self.shortest = (self.shortest - 1) * stride + kernel
+
+    def frames(self, window: Tensor) -> list[Tensor]:
+        if self.normalise:
+            window = (window - window.mean()) / (window.var(correction=0) + 1e-7).sqrt()
+        window = functional.pad(window, (0, max(0, self.shortest - len(window))))
+        reduced = self.options.dtype != torch.float32
+        with torch.autocast(window.device.type, self.options.dtype, enabled=reduced):
+            states = self.model(window[None], output_hidden_states=True).hidden_states
+        return [states[layer][0] for layer in self.options.layers]

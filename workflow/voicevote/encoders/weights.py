@@ -1,0 +1,70 @@
+"""Find a model's files, in a folder or on the hub."""
+
+import json
+from pathlib import Path
+
+from voicevote.errors import InputError
+
+# In transformers' order of preference. A large model has an index of parts in a file's place.
+WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+SETTINGS = ("config.json", "preprocessor_config.json")
+
+
+def weight_files(folder: Path) -> list[Path]:
+    for name in WEIGHTS:
+        if (folder / name).exists():
+            return [folder / name]
+        if (index := folder / f"{name}.index.json").exists():
+            parts = json.loads(index.read_bytes())["weight_map"].values()
+            return [folder / part for part in sorted(set(parts))]
+    return []
+
+
+def model_files(folder: Path) -> list[Path]:
+    """Every file that the features depend on, or none if one is missing."""
+    weights = weight_files(folder)
+    if not weights or not all(file.exists() for file in [folder / "config.json", *weights]):
+        return []
+    return [folder / name for name in SETTINGS if (folder / name).exists()] + weights
+
+
+def local(model: str) -> Path | None:
+    """The folder that the setting names, or None for a hub name."""
+    folder = Path(model).expanduser()
+    if folder.is_dir():
+        if not model_files(folder):
+            raise InputError(
+                f"features.model: the folder {folder} must hold config.json and "
+                f"{' or '.join(WEIGHTS)}, as transformers saves them."
+            )
+        return folder
+    if model.startswith((".", "/", "~")) or model.count("/") > 1:
+        raise InputError(f"features.model: there is no folder {folder.absolute()}.")
+    return None
+
+
+def locate(model: str, revision: str | None = None) -> Path:
+    """The model's folder. The hub is asked only for what its local cache does not hold."""
+    if folder := local(model):
+        return folder
+    import huggingface_hub as hub  # not at the top: planning a run imports this module
+
+    try:
+        cached = hub.try_to_load_from_cache(model, "config.json", revision=revision)
+        if isinstance(cached, str) and _complete(Path(cached).parent):
+            return Path(cached).parent
+        for name in map(Path, WEIGHTS):
+            patterns = [*SETTINGS, f"{name}*", f"{name.stem}-*-of-*{name.suffix}"]
+            folder = Path(hub.snapshot_download(model, revision=revision, allow_patterns=patterns))
+            if model_files(folder):
+                return folder
+    except Exception as error:  # the hub's client raises errors of many unrelated types
+        raise InputError(
+            f"features.model: {model!r} is not a folder and could not be downloaded: {error}"
+        ) from error
+    raise InputError(f"features.model: {model!r} has no weights that transformers can load.")
+
+
+def _complete(snapshot: Path) -> bool:
+    """Other programs fill the cache too, and may have left out the preprocessor's settings."""
+    return bool(model_files(snapshot)) and all((snapshot / name).exists() for name in SETTINGS)

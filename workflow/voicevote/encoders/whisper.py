@@ -1,0 +1,131 @@
+"""Whisper's encoder on speech of any length up to 30 s.
+
+transformers' class insists on 30 s, most of it padding for a typical utterance, so the forward pass
+is written out here. Matrix products run in the chosen precision on a float32 residual stream.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import torch
+from safetensors import safe_open
+from torch import Tensor
+from torch.nn import functional
+from transformers.audio_utils import mel_filter_bank
+
+from voicevote.audio import RATE
+from voicevote.encoders.base import WINDOW, Encoder, Options
+from voicevote.encoders.linear import Linear
+from voicevote.encoders.weights import weight_files
+from voicevote.errors import InputError
+
+FFT_SIZE = 400
+HOP = 160
+FRAME = 2 * HOP  # samples per encoder frame
+
+
+class Whisper(Encoder):
+    def __init__(self, folder: Path, options: Options) -> None:
+        super().__init__(folder, options)
+        config = json.loads((folder / "config.json").read_bytes())
+        if config["activation_function"] != "gelu":
+            raise InputError(
+                f"{folder}: only Whisper models with the GELU activation are supported."
+            )
+        weights = _Weights(folder, options)
+        bank = mel_filter_bank(
+            FFT_SIZE // 2 + 1, config["num_mel_bins"], 0, RATE / 2, RATE, "slaney", "slaney"
+        )
+        self.bank = torch.tensor(bank, dtype=torch.float32, device=options.device)
+        self.hann = torch.hann_window(FFT_SIZE, device=options.device)
+        self.conv1 = Linear(*weights.affine("conv1"), torch.float32, gelu=True)
+        self.conv2 = Linear(*weights.affine("conv2"), options.dtype, gelu=True)
+        self.positions = weights.take("embed_positions.weight")
+        self.blocks = [
+            _Block(weights, f"layers.{index}", config["encoder_attention_heads"], options.dtype)
+            for index in range(max(options.layers))
+        ]
+        self.final_norm = weights.affine("layer_norm")
+        self.last = config["encoder_layers"]
+
+    def frames(self, window: Tensor) -> Iterator[Tensor]:
+        real = -(-len(window) // FRAME)
+        length = WINDOW if self.options.padded else real * FRAME
+        mel = self._log_mel(functional.pad(window, (0, length - len(window))))
+        hidden = self.conv2(_neighbours(self.conv1(_neighbours(mel, 1)), 2))
+        hidden = hidden + self.positions[: len(hidden)]
+        for layer in range(len(self.blocks) + 1):
+            if layer:
+                hidden = self.blocks[layer - 1](hidden)
+            if layer in self.options.layers:
+                yield _norm(hidden[:real], self.final_norm) if layer == self.last else hidden[:real]
+
+    def _log_mel(self, wave: Tensor) -> Tensor:
+        spectrum = torch.stft(wave, FFT_SIZE, HOP, window=self.hann, return_complex=True).T[:-1]
+        power = spectrum.real.square() + spectrum.imag.square()
+        log = (power @ self.bank).clamp(min=1e-10).log10()
+        return (torch.maximum(log, log.max() - 8) + 4) / 4
+
+
+class _Weights:
+    """The encoder's tensors, whichever head the checkpoint was saved with. Each is taken once."""
+
+    def __init__(self, folder: Path, options: Options) -> None:
+        self.folder, self.device = folder, options.device
+        self.tensors: dict[str, Tensor] = {}
+        for file in weight_files(folder):
+            self.tensors |= _encoder_tensors(file)
+
+    def take(self, name: str) -> Tensor:
+        if name not in self.tensors:
+            raise InputError(f"The weights in {self.folder} lack encoder.{name}.")
+        return self.tensors.pop(name).to(self.device, torch.float32)
+
+    def affine(self, name: str) -> tuple[Tensor, Tensor]:
+        """A layer's weight and bias, with a convolution's weight flattened into a matrix."""
+        weight = self.take(f"{name}.weight")
+        return weight.flatten(1) if weight.ndim == 3 else weight, self.take(f"{name}.bias")
+
+
+class _Block:
+    def __init__(self, weights: _Weights, name: str, heads: int, dtype: torch.dtype) -> None:
+        query, query_bias = weights.affine(f"{name}.self_attn.q_proj")
+        key = weights.take(f"{name}.self_attn.k_proj.weight")
+        value, value_bias = weights.affine(f"{name}.self_attn.v_proj")
+        biases = torch.cat([query_bias, torch.zeros_like(query_bias), value_bias])
+        self.heads = heads
+        self.attention_norm = weights.affine(f"{name}.self_attn_layer_norm")
+        self.project = Linear(torch.cat([query, key, value]), biases, dtype)
+        self.merge = Linear(*weights.affine(f"{name}.self_attn.out_proj"), dtype)
+        self.mlp_norm = weights.affine(f"{name}.final_layer_norm")
+        self.expand = Linear(*weights.affine(f"{name}.fc1"), dtype, gelu=True)
+        self.contract = Linear(*weights.affine(f"{name}.fc2"), dtype)
+
+    def __call__(self, hidden: Tensor) -> Tensor:
+        projected = self.project(_norm(hidden, self.attention_norm))
+        query, key, value = projected.view(1, len(hidden), 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+        attended = functional.scaled_dot_product_attention(query, key, value)
+        hidden = hidden + self.merge(attended.transpose(1, 2).reshape(hidden.shape))
+        return hidden + self.contract(self.expand(_norm(hidden, self.mlp_norm)))
+
+
+def _encoder_tensors(file: Path) -> Mapping[str, Tensor]:
+    def renamed(names: list[str]) -> dict[str, str]:
+        prefixes = ("encoder.", "model.encoder.")
+        return {name.partition("encoder.")[2]: name for name in names if name.startswith(prefixes)}
+
+    if file.suffix == ".safetensors":
+        with safe_open(file, "pt") as stored:
+            return {new: stored.get_tensor(old) for new, old in renamed(stored.keys()).items()}
+    state = torch.load(file, "cpu", weights_only=True)
+    return {new: state[old] for new, old in renamed(list(state)).items()}
+
+
+def _neighbours(frames: Tensor, stride: int) -> Tensor:
+    """Each frame beside its two neighbours, which turns a convolution into a matrix product."""
+    return functional.pad(frames, (0, 0, 1, 1)).unfold(0, 3, stride).flatten(1)
+
+
+def _norm(hidden: Tensor, affine: tuple[Tensor, Tensor]) -> Tensor:
+    return functional.layer_norm(hidden, hidden.shape[-1:], *affine)

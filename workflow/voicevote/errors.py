@@ -1,0 +1,19 @@
+"""The one error that users see without a traceback."""
+
+from collections.abc import Sequence
+
+MOST_LISTED = 50
+
+
+class InputError(Exception):
+    """Something the user can put right: a setting, a manifest, a recording."""
+
+
+def refuse(subject: str, problems: Sequence[str]) -> None:
+    """Raise one error that lists all the problems, if there are any."""
+    if not problems:
+        return
+    lines = [f"- {problem}" for problem in problems[:MOST_LISTED]]
+    if len(problems) > MOST_LISTED:
+        lines.append(f"- and {len(problems) - MOST_LISTED} more")
+    raise InputError("\n".join([f"{subject} cannot be used:", *lines]))

@@ -1,0 +1,1 @@
+"""From each voice's probabilities to votes, scores and intervals."""

@@ -1,0 +1,57 @@
+"""Run one job as `plan` described it, and tell the user how the run ended."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from importlib import import_module
+from pathlib import Path
+
+from voicevote.errors import InputError
+
+# An input with this name stands for its folder; see the rule `store`.
+MARKER = ".created"
+ERROR = "Error: "
+
+
+def run(job: str, files: Mapping[str, str | Sequence[str]], log_file: str) -> None:
+    """Call the job's function with its settings and its files, all by name.
+
+    Files named `after` only put jobs in order.
+    """
+    description = json.loads(job)
+    log = logging.getLogger("voicevote")
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    log.handlers = [logging.FileHandler(log_file, "w", "utf-8"), logging.StreamHandler()]
+    paths = {
+        name: _path(value) if isinstance(value, str) else [_path(item) for item in value]
+        for name, value in files.items()
+        if name != "after"
+    }
+    module, function = description["call"]
+    try:
+        getattr(import_module(module), function)(**paths, **description["settings"])
+    except Exception as error:
+        log.error("%s%s", ERROR, error, exc_info=not isinstance(error, InputError | OSError))
+        sys.exit(1)
+
+
+def outcome(table: Path, since: float) -> str:
+    """The results table and where it is, if this run made it."""
+    if not table.exists() or table.stat().st_mtime < since:
+        return ""
+    text, saved = table.read_text(encoding="utf-8"), table.with_suffix(".csv").absolute()
+    return f"\n{text}\nThe full table is in {saved}\n\n"
+
+
+def failures(logs: Iterable[Path], since: float) -> str:
+    """The errors of this run's jobs, which Snakemake's own messages push off the screen."""
+    texts = [log.read_text(encoding="utf-8") for log in logs if log.stat().st_mtime >= since]
+    errors = dict.fromkeys(text[text.index(ERROR) :] for text in texts if ERROR in text)
+    return "".join(f"\n{error}\n" for error in errors)
+
+
+def _path(name: str) -> Path:
+    path = Path(name)
+    return path.parent if path.name == MARKER else path

@@ -1,0 +1,40 @@
+"""Map a function over recordings on all of the job's cores, with a progress bar."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from tqdm import tqdm
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def cores() -> int:
+    """The job's share of the machine, which Snakemake and Slurm announce in this variable."""
+    return int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1)
+
+
+def progress(items: Iterable[Item], title: str, total: int) -> Iterable[Item]:
+    # In a log file every refresh stays, so refresh seldom there.
+    seconds = 0.2 if sys.stderr.isatty() else 10
+    bar: Iterable[Item] = tqdm(items, title, total, disable=not total, mininterval=seconds, unit="")
+    return bar
+
+
+def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Results in order. Only a few items are in flight, so memory stays flat.
+
+    Threads suffice because the audio libraries and torch release the interpreter's lock.
+    """
+    pending: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(cores()) as pool:
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) > 2 * cores():
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

@@ -1,0 +1,37 @@
+"""Fetch the encoder once, before the jobs that need it, and record exactly which one it is."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from voicevote.digests import file_digest
+from voicevote.encoders import FAMILIES, weights
+from voicevote.errors import InputError
+
+
+def run(encoder: Path, model: str, layers: str | Sequence[int], padded: bool) -> None:
+    folder = weights.locate(model)
+    config = json.loads((folder / "config.json").read_bytes())
+    family = config.get("model_type")
+    if family not in FAMILIES:
+        raise InputError(
+            f"features.model: {model} is a {family} model; choose from {', '.join(FAMILIES)}."
+        )
+    if padded and family != "whisper":
+        raise InputError(f"features.padded is for Whisper, and {model} is a {family} model.")
+    available = range(config.get("encoder_layers", config.get("num_hidden_layers")) + 1)
+    try:
+        chosen = available if isinstance(layers, str) else {available[layer] for layer in layers}
+    except IndexError:
+        raise InputError(
+            f"features.layers is {layers}, but {model} has layers 0 to {available[-1]}."
+        ) from None
+    description = {
+        "model": model,
+        "revision": None if weights.local(model) else folder.name,
+        "family": family,
+        "sha256": {file.name: file_digest(file) for file in weights.model_files(folder)},
+        "layers": sorted(chosen),
+        "padded": padded,
+    }
+    encoder.write_text(json.dumps(description, indent=2))

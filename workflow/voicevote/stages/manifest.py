@@ -1,0 +1,93 @@
+"""List the corpus, check every recording, and give each its fold."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from voicevote import audio, corpora, parquet, splits
+from voicevote.digests import code_digest, file_digest
+from voicevote.errors import InputError, refuse
+from voicevote.parallel import in_threads, progress
+from voicevote.store import Row, Shelf
+
+COLUMNS = ["utterance", "file", "speaker", "label", "fold", "content", "seconds"]
+
+
+def run(
+    manifest: Path,
+    store: Path,
+    corpus: Mapping[str, Any],
+    split: Mapping[str, Any],
+    seed: int,
+) -> None:
+    recordings = corpora.read(Path(corpus["path"]), corpus)
+    folds = splits.assign(recordings, split, seed)
+    probes = _probe([recording.file for recording in recordings], store)
+    table = pd.DataFrame(
+        [
+            (
+                r.utterance,
+                str(r.file),
+                r.speaker,
+                r.label,
+                folds[r.speaker],
+                p["content"],
+                p["seconds"],
+            )
+            for r, p in zip(recordings, probes, strict=True)
+        ],
+        columns=COLUMNS,
+    )
+    for name in recordings[0].columns:
+        table[f"listed_{name}" if name in COLUMNS else name] = [r.columns[name] for r in recordings]
+
+    copies = table[table.content.duplicated(keep=False)].groupby("content", sort=False)
+    refuse(
+        "The corpus",
+        [
+            f"{_listed(same.utterance)} are the same audio under different speakers, "
+            "which would put it on both sides of a split"
+            for _, same in copies
+            if same.speaker.nunique() > 1
+        ],
+    )
+    notes = [f"{_listed(same.utterance)} are the same audio, and are kept." for _, same in copies]
+    if len(silent := table.utterance[[probe["silent"] for probe in probes]]):
+        notes.append(f"Digital silence, kept: {_listed(silent)}.")
+    parquet.write(manifest, table, notes=[*notes, *_unlearnable(table)])
+
+
+def _probe(files: Sequence[Path], store: Path) -> list[Row]:
+    """Each file's content digest and duration. Only files with new bytes are decoded."""
+    shelf = Shelf.of(store, "probes", code=code_digest(audio.__name__))
+
+    def probe(file: Path) -> Row | str:
+        try:
+            key = file_digest(file)
+            if key in shelf:
+                return {"key": key}
+            samples, rate = audio.decode(file)
+        except (InputError, OSError) as error:
+            return str(error)
+        content, seconds = audio.identify(samples, rate), len(samples) / rate
+        return {"key": key, "content": content, "seconds": seconds, "silent": not samples.any()}
+
+    results = list(progress(in_threads(probe, files), "Checking recordings", len(files)))
+    rows = [result for result in results if not isinstance(result, str)]
+    shelf.add(row for row in rows if "content" in row)
+    refuse("The corpus", [result for result in results if isinstance(result, str)])
+    stored = {row["key"]: row for row in shelf.read(row["key"] for row in rows)}
+    return [stored[row["key"]] for row in rows]
+
+
+def _unlearnable(table: pd.DataFrame) -> Iterator[str]:
+    for fold in splits.tested(table.fold):
+        trained = table.label[~table.fold.isin(splits.untrained(fold))]
+        for label in sorted(set(table.label[table.fold == fold]) - set(trained)):
+            yield f"Fold {fold} has no {label!r} to train on, and so misses every one."
+
+
+def _listed(names: pd.Series, most: int = 5) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
