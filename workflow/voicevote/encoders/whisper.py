@@ -23,6 +23,7 @@ from voicevote.errors import InputError
 FFT_SIZE = 400
 HOP = 160
 FRAME = 2 * HOP  # samples per encoder frame
+CACHED_WEIGHTS = 600_000
 
 
 class Whisper(Encoder):
@@ -104,10 +105,23 @@ class _Block:
 
     def __call__(self, hidden: Tensor) -> Tensor:
         projected = self.project(_norm(hidden, self.attention_norm))
-        query, key, value = projected.view(1, len(hidden), 3, self.heads, -1).permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(query, key, value)
-        hidden = hidden + self.merge(attended.transpose(1, 2).reshape(hidden.shape))
+        attended = _attend(*projected.view(len(hidden), 3, self.heads, -1).permute(1, 2, 0, 3))
+        hidden = hidden + self.merge(attended.transpose(0, 1).reshape(hidden.shape))
         return hidden + self.contract(self.expand(_norm(hidden, self.mlp_norm)))
+
+
+def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+    """Attention within each head (heads x time x width)."""
+    if not query.is_cpu or query.dtype == torch.float32:
+        return functional.scaled_dot_product_attention(query[None], key[None], value[None])[0]
+    # On the CPU the fused kernel gains nothing from bfloat16. Plain products do, as long as
+    # they take few enough heads at once for the weights to stay in the cache.
+    _, frames, width = query.shape
+    heads = max(1, CACHED_WEIGHTS // frames**2)
+    groups = zip(
+        (query * width**-0.5).split(heads), key.split(heads), value.split(heads), strict=True
+    )
+    return torch.cat([(q @ k.mT).softmax(dim=-1) @ v for q, k, v in groups])
 
 
 def _encoder_tensors(file: Path) -> Mapping[str, Tensor]:
