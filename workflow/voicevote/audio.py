@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from voicevote.errors import InputError
 
 RATE = 16_000
 DEAD_CHANNEL = 1e-3  # of the strongest channel's energy
+UNKNOWN_SIZE = 0x7FFF_0000  # a WAV written to a pipe declares at least this many bytes
 
 Wave = NDArray[np.float32]
 
@@ -22,12 +24,18 @@ Wave = NDArray[np.float32]
 def decode(file: Path) -> tuple[Wave, int]:
     """A file's mono samples at its own rate, and that rate."""
     try:
-        with file.open("rb") as stream:
-            channels, rate = soundfile.read(stream, dtype="float32", always_2d=True)
+        with file.open("rb") as stream, soundfile.SoundFile(stream) as sound:
+            channels = sound.read(dtype="float32", always_2d=True)
+            rate, report = sound.samplerate, sound.extra_info
     except soundfile.LibsndfileError as error:
         raise InputError(
             f"{file} is not readable WAV, FLAC, OGG or MP3 audio: {error.error_string}"
         ) from error
+    # libsndfile only remarks on a WAV that ends early. Some writers are a few bytes out.
+    if sizes := re.search(r"^data : (\d+) \(should be (\d+)\)", report, re.MULTILINE):
+        declared, present = map(int, sizes.groups())
+        if declared < UNKNOWN_SIZE and present < 0.99 * declared:
+            raise InputError(f"{file} is cut short: it holds {present / declared:.0%} of its audio")
     if not len(channels):
         raise InputError(f"{file} holds no samples")
     if not np.isfinite(channels).all():

@@ -2,6 +2,7 @@
 
 import copy
 import difflib
+import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -44,8 +45,8 @@ def _complete(value: Any, schema: Mapping[str, Any]) -> Any:
         with suppress(ValueError, OverflowError):
             if "integer" in types and float(value).is_integer():
                 return int(float(value))
-            if "number" in types and abs(float(value)) < float("inf"):
-                return float(value)
+            if "number" in types:
+                return float(value) if math.isfinite(float(value)) else str(value)
     return value
 
 

@@ -3,16 +3,19 @@
 import csv
 import io
 import os
+import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from voicevote.corpora.base import Recording
+from voicevote.corpora.base import AUDIO_ENDINGS, Recording
 from voicevote.errors import InputError
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # rows that are not empty
+# A quoted cell may hold several lines, but not ones that list audio files.
+SWALLOWED_ROW = re.compile(rf"\n.*({'|'.join(map(re.escape, AUDIO_ENDINGS))})\b", re.IGNORECASE)
 
 Rows = Iterator[tuple[int, list[str]]]
 
@@ -27,7 +30,9 @@ def read(path: Path, settings: Mapping[str, Any]) -> Iterator[Recording | str]:
     for line, cells in rows:
         origin = f"line {line}"
         row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
-        if any(cells[len(header) :]):
+        if any(SWALLOWED_ROW.search(cell) for cell in cells):
+            yield f"{origin}: a quote is left open, and takes in the rows below it"
+        elif any(cells[len(header) :]):
             yield f"{origin}: more cells than the header has; is a separator not in quotes?"
         elif empty := [name for name in needed.values() if not row[name]]:
             yield f"{origin}: no {' and no '.join(empty)}"

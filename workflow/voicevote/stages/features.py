@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from pickle import UnpicklingError
 
 import numpy as np
 import pandas as pd
 import torch
+from safetensors import SafetensorError
 
 from voicevote import audio, parquet
 from voicevote.digests import code_digest
@@ -52,7 +54,12 @@ def run(
         torch.set_num_threads(1)
         folder = weights.locate(described["model"], described["revision"])
         options = Options(described["layers"], described["padded"], dtype, place)
-        model: Encoder = getattr(import_module(module), attribute)(folder, options)
+        try:
+            model: Encoder = getattr(import_module(module), attribute)(folder, options)
+        except (SafetensorError, UnpicklingError) as error:
+            raise InputError(
+                f"The weights in {folder} cannot be loaded: they are damaged, or hold code."
+            ) from error
         converted = Shelf(audio_store / parquet.about(conversions)["shelf"])
         rows = in_threads(
             partial(_encode, model), _tasks(todo, pd.read_parquet(manifest), converted)

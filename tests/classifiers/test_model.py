@@ -1,0 +1,129 @@
+import numpy as np
+import pytest
+from sklearn.metrics import balanced_accuracy_score
+
+from voicevote import config
+from voicevote.classifiers import CLASSIFIERS, linear, model
+from voicevote.classifiers.calibration import calibrate
+
+DEFAULTS = config.resolve({"corpus": {"format": "demo"}})["classifier"]
+kinds = pytest.mark.parametrize("kind", CLASSIFIERS)
+
+
+def speech(labels, speakers=None, separation=2.5, speaker_scale=0.0, seed=0):
+    rng = np.random.default_rng(seed)
+    labels = np.asarray(labels)
+    speakers = np.arange(len(labels)) % 12 if speakers is None else np.asarray(speakers)
+    features = rng.normal(size=(len(labels), 30)) + separation * np.eye(30)[labels]
+    features += rng.normal(0, speaker_scale, (speakers.max() + 1, 30))[speakers]
+    return model.Speech(features[None].astype("f"), labels, speakers.astype(str), np.array([""]))
+
+
+def fit(training, kind="svm", validation=None):
+    return model.fit(training, validation, {**DEFAULTS, "kind": kind}, seed=0)
+
+
+@kinds
+def test_a_rare_class_is_found_and_probabilities_match_accuracy(kind):
+    test = speech([0, 1] * 1000, seed=1)
+    p = fit(speech([0] * 570 + [1] * 30), kind).predict(test.features, 2)
+    right = p.argmax(axis=1) == test.labels
+    np.testing.assert_allclose(p.sum(axis=1), 1)
+    assert right[test.labels == 1].mean() > 0.8
+    assert right.mean() > 0.87
+    assert p.max(axis=1).mean() == pytest.approx(right.mean(), abs=0.05)
+
+
+@kinds
+def test_a_class_that_the_fold_lacks_gets_no_probability_and_the_others_keep_their_columns(kind):
+    test = speech([0, 2, 3] * 100, separation=4, seed=1)
+    p = fit(speech([0, 2, 3] * 40, np.arange(120) // 10, separation=4), kind).predict(
+        test.features, 5
+    )
+    assert not p[:, [1, 4]].any()
+    np.testing.assert_allclose(p.sum(axis=1), 1)
+    assert balanced_accuracy_score(test.labels, p.argmax(axis=1)) > 0.8
+
+
+@kinds
+def test_a_class_with_one_speaker_is_still_predicted(kind):
+    training = speech([0, 1] * 50 + [2] * 20, np.arange(120) // 20, separation=4)
+    p = fit(training, kind).predict(speech([2] * 100, separation=4, seed=1).features, 3)
+    assert (p.argmax(axis=1) == 2).mean() > 0.8
+
+
+@kinds
+def test_memorised_speakers_do_not_make_it_confident(kind):
+    """Calibration on ungrouped folds would see perfect accuracy here, and claim it."""
+    speakers = np.arange(600) // 15
+    training = speech(speakers % 2, speakers, separation=0, speaker_scale=5)
+    test = speech(speakers % 2, speakers, separation=0, speaker_scale=5, seed=1)
+    assert fit(training, kind).predict(test.features, 2).max(axis=1).mean() < 0.7
+
+
+@kinds
+@pytest.mark.parametrize("speakers", [[0, 0], [0, 1]])
+def test_the_smallest_training_set_with_a_constant_dimension_gives_probabilities(kind, speakers):
+    training = speech([0, 1], speakers)
+    training.features[..., 5] = 0.1
+    p = fit(training, kind).predict(speech([0, 1], seed=1).features, 2)
+    assert ((p > 0) & (p < 1)).all()
+
+
+@kinds
+def test_a_fit_repeats_exactly(kind):
+    training = speech([0, 1, 2] * 20, np.arange(60) // 6)
+    np.testing.assert_array_equal(
+        *(fit(training, kind).predict(training.features, 3) for _ in "ab")
+    )
+
+
+def test_validation_speakers_calibrate_and_are_not_trained_on():
+    training, honest = speech([0, 1] * 50), speech([0, 1] * 50, seed=1)
+    useless = speech([0, 1] * 50, separation=0, seed=1)
+    sure, unsure = (fit(training, validation=validation) for validation in (honest, useless))
+    np.testing.assert_array_equal(
+        sure.scorer(honest.features[0]), unsure.scorer(honest.features[0])
+    )
+    assert sure.calibration.sharpness > 5 * unsure.calibration.sharpness
+
+
+@pytest.mark.parametrize("targets", [["0"], ["0", "1"]])
+def test_inner_validation_sees_no_trained_speaker_and_no_voice_on_its_own_speaker(
+    monkeypatch, targets
+):
+    """Each feature vector names its speaker and its voice, and a spy reads what it is shown."""
+    speakers = np.arange(24) // 4
+    own_voice = np.array(targets)[:, None] == speakers.astype(str)
+    features = np.stack([np.c_[np.eye(6)[speakers], own] for own in own_voice]).astype("f")
+    validated = []
+
+    def spy(rows, labels, weights, settings, seed):
+        def scorer(weight):
+            def score(shown):
+                seen = set(shown[:, :6].argmax(axis=1))
+                assert not seen & set(rows[weight > 0, :6].argmax(axis=1))
+                assert (
+                    shown[:, 6] < 0
+                ).all()  # below the mean: no share of the speaker's own voice
+                validated.extend(seen)
+                return np.zeros((len(shown), 2))
+
+            return score
+
+        return [scorer(weight) for weight in weights]
+
+    monkeypatch.setattr(linear, "svm", spy)
+    fit(model.Speech(features, np.arange(24) % 2, speakers.astype(str), np.array(targets)))
+    assert sorted(validated) == list(range(1 if len(targets) == 1 else 0, 6))
+
+
+def test_calibration_recovers_a_known_temperature_and_bias():
+    rng = np.random.default_rng(0)
+    labels = rng.choice(3, 20000, p=[0.7, 0.2, 0.1])
+    log_likelihood = 1.5 * (rng.normal(size=(len(labels), 3)) + 1.5 * np.eye(3)[labels])
+    found = calibrate(
+        (log_likelihood + np.array([1, 0, -1])) / 4, labels, np.ones((len(labels), 3), bool)
+    )
+    assert found.sharpness == pytest.approx(4, rel=0.05)
+    np.testing.assert_allclose(found.offsets, [-1, 0, 1], atol=0.1)

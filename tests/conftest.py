@@ -1,0 +1,44 @@
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from voicevote.corpora import demo
+
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def small_whisper(tmp_path_factory):
+    """A two-layer Whisper with random weights, saved as transformers saves any other."""
+    import torch
+    import transformers
+
+    torch.manual_seed(0)
+    config = transformers.WhisperConfig(
+        d_model=32,
+        encoder_layers=2,
+        encoder_attention_heads=2,
+        encoder_ffn_dim=64,
+        decoder_layers=1,
+        decoder_attention_heads=2,
+        decoder_ffn_dim=8,
+        init_std=0.1,
+    )
+    folder = tmp_path_factory.mktemp("whisper")
+    transformers.WhisperForConditionalGeneration(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def _synthesised(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("synthesised")
+    demo.synthesise(folder, speakers=6, takes=2, seed=0)
+    return folder
+
+
+@pytest.fixture
+def corpus(_synthesised, tmp_path):
+    """Six speakers in four styles, twice each, as label/speaker/file. Free to edit."""
+    return shutil.copytree(_synthesised, tmp_path / "corpus")

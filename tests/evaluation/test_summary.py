@@ -1,0 +1,107 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import f1_score
+
+from voicevote.evaluation import intervals
+from voicevote.evaluation.enrolment import speaker_share
+from voicevote.evaluation.summary import summarise
+
+
+def system(right, converter="none", method="single_mean", target="original"):
+    """Predictions from a speakers x recordings table of hits, in two folds."""
+    speakers, recordings = np.indices(np.shape(right)).reshape(2, -1)
+    truth = recordings % 2
+    return pd.DataFrame(
+        {
+            "utterance": np.arange(len(truth)),
+            "speaker": speakers.astype(str),
+            "fold": (speakers % 2).astype(str),
+            "label": truth.astype(str),
+            "predicted": np.where(np.ravel(right), truth, 1 - truth).astype(str),
+        }
+    ).assign(
+        converter=converter,
+        method=method,
+        target=target,
+        enrolled=False,
+        oracle=False,
+        synthetic=True,
+    )
+
+
+def summary_of(*systems, metric="accuracy"):
+    summary, _ = summarise(pd.concat(systems), ["0", "1"], seed=0)
+    return summary[summary.metric == metric].set_index("converter")
+
+
+def test_single_mean_is_the_mean_of_the_voices_scores():
+    rng = np.random.default_rng(0)
+    voices = [
+        system(rng.random((4, 10)) < [share, 0.9] * 5, "x", target=str(share))
+        for share in (0.1, 0.9)
+    ]
+    expected = np.mean(
+        [f1_score(voice.label, voice.predicted, average="macro") for voice in voices]
+    )
+    assert summary_of(*voices, metric="macro_f1").value["x"] == pytest.approx(expected)
+
+
+def test_a_fold_with_fewer_voices_weighs_the_same():
+    right, wrong = (
+        system(np.ones((2, 4)), "x", target="a"),
+        system(np.zeros((2, 4)), "x", target="b"),
+    )
+    row = summary_of(right, wrong[wrong.fold == "1"]).loc["x"]
+    assert (row.value, row.fold_mean) == (0.75, 0.75)
+
+
+def test_the_pooled_score_and_the_mean_over_folds_stand_side_by_side():
+    row = summary_of(system([[1, 1], [0, 0], [1, 1]])).loc["none"]
+    assert (row.value, row.fold_mean) == pytest.approx((2 / 3, 1 / 2))
+
+
+def test_intervals_resample_speakers_and_differences_are_paired():
+    hits = np.arange(100) < np.linspace(20, 80, 12)[:, None]
+    better = np.arange(100) < np.linspace(20, 80, 12)[:, None] + 3
+    summary = summary_of(system(hits), system(better, "x"), system(hits, "same"))
+    assert summary.ci_high["x"] - summary.ci_low["x"] > 0.2
+    assert list(summary.loc["x", ["delta_low", "delta", "delta_high"]]) == pytest.approx([0.03] * 3)
+    assert summary.p_holm["x"] < 0.001
+    assert summary.p_holm["same"] == 1
+    assert np.isnan(summary.delta["none"])
+
+
+def test_a_one_voice_converter_counts_once_in_holms_adjustment():
+    rng = np.random.default_rng(0)
+    base, other = rng.random((8, 30)) < 0.5, rng.random((8, 30)) < 0.7
+    systems = [
+        system(hits, name, method)
+        for name, hits in (("none", base), ("x", other))
+        for method in "ab"
+    ]
+    rows = summary_of(*systems).loc["x"]
+    assert list(rows.p_holm) == list(rows.p_value)
+
+
+def test_one_test_speaker_gives_no_interval():
+    assert np.isnan(summary_of(system([[1, 0]])).ci_low["none"])
+
+
+def test_holm_on_a_case_worked_by_hand():
+    adjusted = intervals.holm(np.array([0.04, 0.01, 0.03, 0.6]))
+    np.testing.assert_allclose(adjusted, [0.09, 0.04, 0.09, 0.6])
+
+
+def test_intervals_cover_the_truth_with_ten_very_different_speakers():
+    rng = np.random.default_rng(0)
+    weights = intervals.resamples(10, 0) / 10
+    scores = rng.binomial(40, rng.beta(3.5, 1.5, (1000, 10))) / 40
+    bounds = np.array([intervals.interval(weights @ corpus, 10) for corpus in scores])
+    assert 0.92 <= np.mean((bounds[:, 0] <= 0.7) & (bounds[:, 1] >= 0.7)) <= 0.97
+
+
+@pytest.mark.parametrize(("labels", "share"), [("xxyy", 1), ("xyxy", 0), ("wxyz", 0.5)])
+def test_the_share_of_the_label_that_the_speaker_explains(labels, share):
+    table = pd.DataFrame({"speaker": list("aabb"), "label": list(labels)})
+    assert speaker_share(table) == pytest.approx(share)

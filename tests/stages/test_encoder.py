@@ -1,0 +1,53 @@
+import json
+import os
+import shutil
+
+import pytest
+import torch
+
+from support import run_stages
+from voicevote.errors import InputError
+from voicevote.stages import encoder
+
+
+def test_layers_are_counted_from_either_end(small_whisper, tmp_path):
+    encoder.run(tmp_path / "out", str(small_whisper), [-1, 0, 2], padded=False)
+    assert json.loads((tmp_path / "out").read_text())["layers"] == [0, 2]
+    with pytest.raises(InputError, match="has layers 0 to 2"):
+        encoder.run(tmp_path / "out", str(small_whisper), [3], padded=False)
+
+
+@pytest.mark.parametrize(
+    ("family", "padded", "message"),
+    [("bert", False, "is a bert model"), ("wavlm", True, "for Whisper")],
+)
+def test_an_unsuitable_model_is_refused(tmp_path, family, padded, message):
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": family}))
+    (tmp_path / "model.safetensors").touch()
+    with pytest.raises(InputError, match=message):
+        encoder.run(tmp_path / "out", str(tmp_path), "all", padded)
+
+
+def test_a_folder_without_a_model_is_refused(tmp_path):
+    with pytest.raises(InputError, match="must hold config"):
+        encoder.run(tmp_path / "out", str(tmp_path), "all", False)
+    with pytest.raises(InputError, match="there is no folder"):
+        encoder.run(tmp_path / "out", str(tmp_path / "absent"), "all", False)
+
+
+def test_weights_that_would_run_code_are_not_loaded(small_whisper, corpus, tmp_path):
+    class Payload:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "ran"),)
+
+    model = shutil.copytree(
+        small_whisper, tmp_path / "model", ignore=shutil.ignore_patterns("model.*")
+    )
+    torch.save({"encoder.conv1.weight": Payload()}, model / "pytorch_model.bin")
+    with pytest.raises(InputError, match="cannot be loaded"):
+        run_stages(
+            tmp_path / "run",
+            corpus={"format": "folders", "path": str(corpus)},
+            features={"model": str(model)},
+        )
+    assert not (tmp_path / "ran").exists()

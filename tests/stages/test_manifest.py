@@ -1,0 +1,55 @@
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+import soundfile
+
+from support import listing, write_manifest, write_wave
+from voicevote import config, parquet
+from voicevote.errors import InputError
+from voicevote.stages import manifest
+
+
+@pytest.fixture
+def run(corpus, tmp_path):
+    def run(rows=None):
+        settings = config.resolve(write_manifest(corpus, rows or listing(corpus)))
+        manifest.run(tmp_path / "out", tmp_path / "store", settings["corpus"], settings["split"], 0)
+        return pd.read_parquet(tmp_path / "out"), parquet.about(tmp_path / "out")["notes"]
+
+    return run
+
+
+def test_a_clean_corpus_is_listed_with_its_own_columns(run, corpus):
+    table, notes = run([{**row, "sex": "f", "seconds": "?"} for row in listing(corpus)])
+    assert (len(table), notes) == (48, [])
+    assert set(zip(table.seconds, table.sex, table.listed_seconds, strict=True)) == {
+        (1.2, "f", "?")
+    }
+
+
+def test_the_same_audio_under_two_speakers_is_an_error_in_any_container(run, corpus):
+    samples, _ = soundfile.read(corpus / "tense/s01/take1.flac", dtype="int16")
+    write_wave(corpus / "tense/s02/copy.wav", samples)
+    with pytest.raises(
+        InputError, match=r"s01/take1\.flac, tense/s02/copy\.wav are the same audio"
+    ):
+        run()
+
+
+def test_a_copy_within_a_speaker_silence_and_a_lone_class_are_reported(run, corpus):
+    shutil.copy(corpus / "tense/s01/take1.flac", corpus / "tense/s01/copy.flac")
+    write_wave(corpus / "mute/s01/a.wav", np.zeros(100))
+    table, (copy, silence, lone) = run()
+    assert len(table) == 50
+    assert "tense/s01/copy.flac, tense/s01/take1.flac are the same audio" in copy
+    assert "silence, kept: mute/s01/a.wav" in silence
+    assert "Fold 1 has no 'mute' to train on" in lone
+
+
+def test_all_unreadable_files_are_listed_at_once(run, corpus):
+    (corpus / "tense/s01/empty.wav").touch()
+    (corpus / "weary/s01/phone.m4a").write_bytes(b"\0\0\0\x18ftypM4A " * 10)
+    with pytest.raises(InputError, match=r"(?s)empty\.wav.*phone\.m4a"):
+        run()

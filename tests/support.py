@@ -1,0 +1,135 @@
+"""Helpers that several test files share."""
+
+import csv
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import soundfile
+import yaml
+from scipy.signal import welch
+
+from voicevote import audio, config, klatt
+from voicevote.audio import RATE
+from voicevote.converters.base import Clip
+from voicevote.stages import convert, encoder, features, manifest, tables, train, vote
+
+ROOT = Path(__file__).parents[1]
+
+
+def vowel(f0=120, formants=(700, 1200, 2600), seconds=1.0, seed=0):
+    cycles = np.arange(int(seconds * RATE)) * f0 / RATE
+    harmonics = np.arange(1, int(7000 / f0))[:, None]
+    wave = (np.cos(2 * np.pi * harmonics * cycles) / harmonics).sum(axis=0)
+    for formant in formants:
+        wave = klatt.resonate(wave, formant, 100, RATE)
+    noise = np.random.default_rng(seed).normal(0, 1e-4, len(wave))
+    return (0.3 * wave / np.abs(wave).max() + noise).astype(np.float32)
+
+
+def f0_of(wave):
+    """By autocorrelation, so as not to judge WORLD by WORLD."""
+    middle = wave[len(wave) // 4 : -len(wave) // 4]
+    fine = np.fft.irfft(np.abs(np.fft.rfft(middle, 2 * len(middle))) ** 2, 16 * len(middle))
+    lags = np.arange(8 * RATE // 500, 8 * RATE // 60)
+    peaks = lags[(fine[lags] > fine[lags - 1]) & (fine[lags] >= fine[lags + 1])]
+    return 8 * RATE / peaks[fine[peaks] > 0.9 * fine[peaks].max()][0]
+
+
+def formant_of(wave, low, high):
+    """The centre of power between two frequencies."""
+    frequencies, power = welch(wave, RATE, nperseg=1024)
+    band = (frequencies > low) & (frequencies < high)
+    return np.average(frequencies[band], weights=power[band])
+
+
+def clip_of(wave, converter, speaker="a"):
+    content = audio.identify(wave, RATE)
+    return Clip(content, Path("unused"), speaker, len(wave) / RATE, converter.measure(wave))
+
+
+def write_wave(path, wave, rate=RATE, **options):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    soundfile.write(path, wave, rate, **options)
+    return path
+
+
+def listing(corpus):
+    """A `folders` corpus of speakers s01, s02, ... as manifest rows in three folds."""
+    return [
+        {
+            "file": str(file.relative_to(corpus)),
+            "speaker": file.parent.name,
+            "label": file.parent.parent.name,
+            "fold": int(file.parent.name[1:]) % 3,
+        }
+        for file in sorted(corpus.glob("*/*/*"))
+    ]
+
+
+def write_manifest(corpus, rows):
+    """Save the rows, and return the settings that read them."""
+    with (corpus / "list.csv").open("w", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    return {
+        "corpus": {"format": "csv", "path": str(corpus / "list.csv")},
+        "split": {"column": "fold"},
+    }
+
+
+def run_stages(folder, **settings):
+    """All the stages in this process. Returns the predictions and the summary."""
+    c = config.resolve(settings)
+    folder.mkdir(exist_ok=True)
+    store, listed, described = folder / "store", folder / "manifest", folder / "encoder"
+    manifest.run(listed, store, c["corpus"], c["split"], c["seed"])
+    encoder.run(described, *(c["features"][key] for key in ("model", "layers", "padded")))
+    for name in c["converters"]:
+        voices, converted, encoded = (
+            folder / f"{name}-{kind}" for kind in ("voices", "audio", "features")
+        )
+        convert.run(listed, voices, converted, store, name, c["targets"], c["seed"])
+        features.run(listed, converted, described, encoded, store, store, "cpu", "float32")
+        train.run(
+            listed, voices, encoded, folder / name, store, store, name, c["classifier"], c["seed"]
+        )
+    vote.run(
+        listed,
+        [folder / name for name in c["converters"]],
+        folder / "predictions",
+        c["metric"],
+        False,
+    )
+    outputs = [folder / name for name in ("summary", "summary.csv", "folds", "folds.csv", "text")]
+    tables.run(folder / "predictions", *outputs, "test", "", c["metric"], c["seed"])
+    return pd.read_parquet(folder / "predictions"), pd.read_parquet(folder / "summary")
+
+
+class Run:
+    """One call of Snakemake, as a user makes it."""
+
+    def __init__(self, folder, settings, *options, root=ROOT, succeeds=True):
+        (folder / "run.yaml").write_text(yaml.safe_dump(settings))
+        command = [sys.executable, "-m", "snakemake", "-s", root / "Snakefile", "--cores", "2"]
+        process = subprocess.run(
+            [*command, "--configfile", "run.yaml", *options],
+            cwd=folder,
+            env={**os.environ, "no_proxy": "127.0.0.1"},
+            text=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        self.output = process.stdout
+        assert (process.returncode == 0) == succeeds, self.output
+        self.jobs = Counter(re.findall(r"^(?:local)?rule (\w+):", self.output, re.MULTILINE))
+        self.work = {
+            verb: sum(map(int, re.findall(rf": {verb} (\d+) ", self.output)))
+            for verb in ("converted", "encoded", "trained")
+        }

@@ -1,0 +1,80 @@
+import pytest
+import yaml
+
+from support import ROOT
+from voicevote import config
+from voicevote.classifiers import CLASSIFIERS
+from voicevote.converters import CONVERTERS
+from voicevote.corpora import FORMATS
+from voicevote.errors import InputError
+from voicevote.evaluation.metrics import METRICS
+
+CORPUS = {"format": "csv", "path": "data/My corpus.csv"}
+SETTINGS = yaml.safe_load(config.SCHEMA.read_text())["properties"]
+
+
+def test_defaults_suit_a_real_corpus():
+    resolved = config.resolve({"corpus": CORPUS, "features": None})
+    assert resolved["name"] == "My-corpus"
+    assert resolved["features"]["model"] == "openai/whisper-base"
+    assert resolved["converters"] == ["none", "warp"]
+    assert resolved["corpus"]["columns"] == {"file": "file", "speaker": "speaker", "label": "label"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"clasifier": {}}, "clasifier: unknown setting; did you mean 'classifier'"),
+        ({"features": {"modle": "x"}}, "features.modle: unknown setting; did you mean 'model'"),
+        (
+            {"classifier": {"kind": "SVM"}},
+            "classifier.kind: 'SVM' is not known; did you mean 'svm'",
+        ),
+        ({"classifier": "svm"}, "classifier: 'svm' is not of type 'object'"),
+        ({"classifier": {"c": float("nan")}}, "classifier.c"),
+        ({"converters": ["none", "wrap"]}, "converters: 'wrap' is not known; did you mean 'warp'"),
+        ({"converters": [None]}, "did you mean 'none'"),
+        ({"converters": []}, "converters"),
+        ({"targets": 0}, "targets: 0 is less than"),
+        ({"targets": 2.5}, "targets: 2.5"),
+        ({"targets": [1]}, "targets: 1 must be text; put it in quotes"),
+        ({"features": {"layers": "last"}}, "features.layers: give all, or a list"),
+        ({"features": {"padded": "maybe"}}, "features.padded"),
+        ({"split": {"folds": 3, "column": "f"}}, "split: give column or folds, not both"),
+        ({"name": "../up"}, "name: use up to 100 letters"),
+        ({"name": "_store"}, "name: use up to 100 letters"),
+        ({"corpus": {"format": "csv"}}, "corpus: this format needs a path"),
+        ({"corpus": {"format": "demo", "path": "x"}}, "takes no path"),
+        ({"corpus": {"format": "emodb", "url": "file:///x"}}, "corpus.url"),
+    ],
+)
+def test_a_mistake_is_named(settings, message):
+    with pytest.raises(InputError, match=message):
+        config.resolve({"corpus": CORPUS, **settings})
+
+
+def test_all_mistakes_are_listed_at_once():
+    with pytest.raises(InputError, match=r"(?s)metric.*seed"):
+        config.resolve({"corpus": CORPUS, "seed": -1, "metric": "auc"})
+
+
+def test_values_from_the_command_line_are_read_by_their_type():
+    typed = {"classifier": {"c": "1e-3"}, "features": {"padded": "True", "layers": ["1", "-1"]}}
+    resolved = config.resolve({"corpus": CORPUS, "targets": ["007"], **typed})
+    assert resolved["classifier"]["c"] == 0.001
+    assert resolved["features"]["padded"] is True
+    assert resolved["features"]["layers"] == [1, -1]
+    assert resolved["targets"] == ["007"]
+
+
+def test_the_schema_offers_exactly_what_is_registered():
+    assert set(SETTINGS["corpus"]["properties"]["format"]["enum"]) == set(FORMATS)
+    assert set(SETTINGS["converters"]["items"]["enum"]) == set(CONVERTERS)
+    assert set(SETTINGS["classifier"]["properties"]["kind"]["enum"]) == set(CLASSIFIERS)
+    assert set(SETTINGS["metric"]["enum"]) == set(METRICS)
+
+
+@pytest.mark.parametrize("file", sorted(ROOT.glob("config/*.yaml")), ids=lambda file: file.name)
+def test_the_shipped_configs_are_valid(file):
+    written = yaml.safe_load(file.read_text())
+    assert config.resolve(written)["name"] == written["name"]

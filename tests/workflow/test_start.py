@@ -1,0 +1,73 @@
+"""What a user meets before and instead of results."""
+
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from support import ROOT, Run
+
+
+def test_a_dry_run_plans_the_whole_demo_and_writes_nothing(tmp_path):
+    jobs = Run(tmp_path, {}, "--dry-run").jobs
+    assert (jobs["corpus"], jobs["convert"], jobs["train"], jobs["tables"]) == (1, 5, 5, 1)
+    assert not (tmp_path / "results").exists()
+
+
+def test_a_users_config_inherits_nothing_from_the_demo(corpus, tmp_path):
+    run = Run(tmp_path, {"corpus": {"format": "folders", "path": "corpus"}}, "--dry-run")
+    assert run.jobs["convert"] == 2
+    assert "results/corpus/features/warp.parquet" in run.output
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"classifier": {"knid": "svm"}}, "classifier.knid: unknown setting; did you mean 'kind'?"),
+        ({"corpus": {"format": "ravdess", "path": "absent"}}, "absent does not exist"),
+        ({"targets": ["s01", "s99"]}, "the corpus has no speaker 's99'"),
+        ({"features": {"model": "./absent"}}, "there is no folder"),
+    ],
+)
+def test_a_mistake_stops_the_run_before_any_job(corpus, tmp_path, settings, message):
+    run = Run(
+        tmp_path, {"corpus": {"format": "folders", "path": "corpus"}, **settings}, succeeds=False
+    )
+    assert message in run.output
+    assert "Traceback" not in run.output
+    assert not (tmp_path / "results").exists()
+
+
+def test_a_bad_recording_stops_the_run_before_heavy_jobs_and_is_named_last(
+    corpus, small_whisper, tmp_path
+):
+    (corpus / "tense/s01/take1.flac").write_text("not audio")
+    settings = {
+        "corpus": {"format": "folders", "path": "corpus"},
+        "features": {"model": str(small_whisper)},
+    }
+    run = Run(tmp_path, settings, succeeds=False)
+    assert "convert" not in run.jobs
+    assert "Traceback" not in run.output
+    assert "tense/s01/take1.flac is not readable" in run.output[-800:]
+
+
+def test_the_demo_is_called_synthetic_wherever_its_results_go(small_whisper, tmp_path):
+    settings = {
+        "corpus": {"format": "demo", "speakers": 3, "takes": 1},
+        "features": {"model": str(small_whisper)},
+        "converters": ["none"],
+        "pathvars": {"results": "else where"},
+    }
+    assert "demo (synthetic speech)" in Run(tmp_path, settings).output
+    assert pd.read_csv(tmp_path / "else where/demo/tables/summary.csv").synthetic.all()
+    assert pd.read_parquet(tmp_path / "else where/demo/predictions.parquet").synthetic.all()
+    assert not (tmp_path / "results").exists()
+    assert "Nothing to be done" in Run(tmp_path, settings).output
+
+
+def test_planning_imports_nothing_heavy():
+    code = "import sys, voicevote.plan, voicevote.jobs; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT / "workflow", text=True)
+    assert not {"numpy", "pandas", "torch", "huggingface_hub"} & set(loaded.split())
