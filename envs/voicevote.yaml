@@ -8,7 +8,6 @@ dependencies:
   - pyarrow>=24
   - pysoundfile>=0.13
   - pytorch>=2.10
-  - pyworld>=0.3.5
   - safetensors
   - scipy>=1.17
   - setuptools<81
@@ -16,3 +15,6 @@ dependencies:
   - tqdm
   - transformers>=5.17
   - xgboost>=3.2
+  - pip
+  - pip:
+      - pyworld==0.3.5

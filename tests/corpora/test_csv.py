@@ -74,6 +74,8 @@ def test_another_encoding_is_asked_for_and_not_guessed(read):
         (CLEAN + "in/c.wav,8,sad,angry\n", "line 4: more cells"),
         (CLEAN + "in/c.wav,8,na\n", r"labels 'NA' \(line 2\) and 'na' \(line 4\)"),
         (CLEAN.replace("NA", '"NA') + "in/c.wav,8,sad\n", "line 2.*quote"),
+        (CLEAN + "in/c.wav,7.0,NA\n", "speakers '7' .* and '7.0'"),
+        (CLEAN + "in/c.wav,8,None.\n", "labels 'None' .* and 'None.'"),
         (CLEAN.replace("None", "NA"), "only one label"),
         (CLEAN.replace("007", "7"), "only one speaker"),
         (CLEAN.replace("label", "label,Label"), "'label' appears more than once"),

@@ -34,7 +34,7 @@ def test_no_test_speaker_reaches_targets_scaling_calibration_or_tuning(run, corp
     """s01 and s04 are tested together. Whatever is done to them, s04's predictions stay put.
 
     s01 gets other audio, an extreme pitch and the most recordings, and both get other labels. Any
-    use of them in choosing voices, scaling, calibrating or fitting would change s04's probabilities.
+    use of them in choosing voices, scaling, calibrating or fitting would show in s04's results.
     """
     converters = list(CONVERTERS) if kind == "svm" else ["subspace", "world"]
     settings = {"classifier": {"kind": kind, "rounds": 5}, "converters": converters}

@@ -1,5 +1,7 @@
 """Corpus formats. They only list files, so Snakemake can read a corpus while it plans a run."""
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
@@ -52,16 +54,17 @@ def _repeated(recordings: Sequence[Recording]) -> Iterator[str]:
 
 
 def _respelled(recordings: Sequence[Recording]) -> Iterator[str]:
-    """`Happy` beside `happy` would split a class, and `p1` beside `P1` leak a speaker."""
+    """`Happy` beside `happy` would split a class, and `7` beside `7.0` leak a speaker."""
     for field in ("label", "speaker"):
         spellings: dict[str, dict[str, str]] = defaultdict(dict)
         for recording in recordings:
             value = getattr(recording, field)
-            spellings[value.casefold()].setdefault(value, recording.origin)
+            plain = re.sub(r"\.0*$", "", unicodedata.normalize("NFKC", value).casefold().strip())
+            spellings[plain].setdefault(value, recording.origin)
         for places in spellings.values():
             if len(places) > 1:
                 listed = " and ".join(f"{value!r} ({origin})" for value, origin in places.items())
-                yield f"the {field}s {listed} differ only in letter case"
+                yield f"the {field}s {listed} seem to be the same, spelt in different ways"
 
 
 def _too_small(recordings: Sequence[Recording]) -> Iterator[str]:
