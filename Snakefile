@@ -3,12 +3,13 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 # Config files are merged deeply, so the demo's is read only when no other names a corpus.
-if "corpus" not in config:
+if not any(key in (config.get("corpus") or {}) for key in ("format", "path")):
 
     configfile: workflow.source_path("config/config.yaml")
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/describe.smk"
 include: "workflow/rules/store.smk"
 include: "workflow/rules/corpus.smk"
 include: "workflow/rules/convert.smk"
@@ -20,7 +21,7 @@ include: "workflow/rules/tables.smk"
 rule all:
     default_target: True
     input:
-        rules.history.output,
+        plan.all(),
         rules.vote.output,
         rules.tables.output,
 
@@ -30,4 +31,4 @@ onsuccess:
 
 
 onerror:
-    print(jobs.failures(Path(RESULTS).glob("**/logs/*.log"), STARTED), end="", file=sys.stderr)
+    print(jobs.failures(Path(RESULTS).glob("*/logs/*.log"), STARTED), end="", file=sys.stderr)

@@ -12,13 +12,13 @@ import transformers
 
 import harness
 from voicevote.audio import RATE
-from voicevote.encoders import weights
+from voicevote.encoders import hub
 
 
 @torch.inference_mode()
 def plain_loop(model: str, files: list[str]) -> float:
     """Seconds per file, padded to 30 s in float32 on all cores, less loading and a first file."""
-    folder = weights.locate(model)
+    folder = hub.locate(model)
     extractor = transformers.WhisperFeatureExtractor.from_pretrained(folder)
     encoder = transformers.WhisperModel.from_pretrained(folder, dtype=torch.float32).encoder
 

@@ -50,7 +50,7 @@ def test_unusable_audio_is_named(tmp_path, samples, message):
         audio.decode(file)
 
 
-@pytest.mark.parametrize("ending", ["wav", "flac"])
+@pytest.mark.parametrize("ending", ["wav", "flac", "aiff"])
 def test_a_file_that_was_cut_short_is_refused(tmp_path, ending):
     file = write_wave(tmp_path / f"cut.{ending}", vowel())
     file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
@@ -79,3 +79,12 @@ def test_a_recording_replaced_during_a_run_is_not_stored_under_its_old_key(tmp_p
 def test_packing_keeps_a_wave_of_any_level(level, length):
     wave = level * np.random.default_rng(length).uniform(-1, 1, length).astype(np.float32)
     np.testing.assert_allclose(audio.unpack(audio.pack(wave, "a")), wave, atol=level / 30000)
+
+
+def test_a_streamed_flac_whose_header_has_no_length_is_named(tmp_path):
+    file = write_wave(tmp_path / "piped.flac", vowel())
+    data = bytearray(file.read_bytes())
+    data[22:26] = bytes(4)
+    file.write_bytes(data)
+    with pytest.raises(InputError, match=r"piped\.flac does not state its length"):
+        audio.decode(file)

@@ -42,6 +42,7 @@ def test_defaults_suit_a_real_corpus():
         ({"features": {"padded": "maybe"}}, "features.padded"),
         ({"split": {"folds": 3, "column": "f"}}, "split: give column or folds, not both"),
         ({"name": "../up"}, "name: use up to 100 letters"),
+        ({"pathvars": {"result": "x"}}, "pathvars: 'result' is not known; did you mean 'results'"),
         ({"name": "_store"}, "name: use up to 100 letters"),
         ({"corpus": {"format": "csv"}}, "corpus: this format needs a path"),
         ({"corpus": {"format": "demo", "path": "x"}}, "takes no path"),

@@ -21,10 +21,11 @@ def code_digest(tmp_path, monkeypatch):
     digests._parse.cache_clear()
 
 
-def test_comments_docstrings_and_layout_are_not_code(code_digest):
+def test_comments_docstrings_messages_and_layout_are_not_code(code_digest):
     plain = code_digest(a="def f():\n    return [1, 2]")
     assert code_digest(a='"""Doc."""\ndef f():\n    "Doc."\n    return [1,\n 2]  # why') == plain
     assert code_digest(a="def f():\n    return [1, 3]") != plain
+    assert code_digest(a="raise E('one')") == code_digest(a="raise E('other')")
 
 
 @pytest.mark.parametrize(

@@ -79,3 +79,7 @@ def test_a_fold_must_leave_two_labels_to_train_on():
     lopsided = recordings(["a1"], "x") + recordings(["b2"], "xy")
     with pytest.raises(InputError, match="fold '2' leaves only the label 'x'"):
         splits.assign(lopsided, {}, 0)
+
+
+def test_the_speaker_column_leaves_one_speaker_out():
+    assert splits.assign(recordings(["a1", "b1"]), {"column": "speaker"}, 0) == {"a": "a", "b": "b"}

@@ -127,3 +127,9 @@ def test_calibration_recovers_a_known_temperature_and_bias():
     )
     assert found.sharpness == pytest.approx(4, rel=0.05)
     np.testing.assert_allclose(found.offsets, [-1, 0, 1], atol=0.1)
+
+
+def test_validation_speakers_who_lack_a_class_give_way_to_inner_folds():
+    training = speech([0] * 100 + [1] * 20)
+    lacking = fit(training, validation=speech([0] * 30, seed=1))
+    np.testing.assert_array_equal(lacking.calibration.offsets, fit(training).calibration.offsets)

@@ -47,6 +47,7 @@ def test_minsk_keeps_people_with_the_same_id_apart(read):
         ("ravdess", [f"{copy}/03-01-05-01-02-01-01.wav" for copy in "ab"], "already listed"),
         ("emodb", ["wav/take1.wav"], "not named like EmoDB"),
         ("minsk-als", ["008_a.wav"], "not named like the Minsk corpus"),
+        ("folders", ["a/1/caf\udce9.wav"], "not UTF-8"),
         ("emodb", [], "no recordings"),
     ],
 )

@@ -6,7 +6,7 @@ import transformers
 from support import vowel
 from voicevote.audio import RATE
 from voicevote.corpora import demo
-from voicevote.encoders import weights
+from voicevote.encoders import hub
 from voicevote.encoders.base import Options
 from voicevote.encoders.wav2vec2 import Wav2Vec2
 from voicevote.errors import InputError
@@ -53,7 +53,7 @@ def test_each_family_gives_what_transformers_gives(tmp_path, family, large):
 
 
 def test_the_published_model_agrees_and_bfloat16_harms_no_layer():
-    folder = weights.locate("facebook/wav2vec2-base-960h")
+    folder = hub.locate("facebook/wav2vec2-base-960h")
     rng = np.random.default_rng(0)
     waves = [
         demo.utter(demo.draw_speaker(n, 0), demo.STYLES["lively"], rng).astype("f")

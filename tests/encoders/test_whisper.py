@@ -5,7 +5,7 @@ import transformers
 
 from support import vowel
 from voicevote.audio import RATE
-from voicevote.encoders import linear, weights
+from voicevote.encoders import hub, linear
 from voicevote.encoders.base import Options
 from voicevote.encoders.whisper import Whisper
 from voicevote.errors import InputError
@@ -33,7 +33,7 @@ def by_transformers(folder, wave, padded):
 
 @pytest.mark.parametrize("padded", [True, False])
 def test_the_published_model_gives_what_transformers_gives(padded):
-    folder, wave = weights.locate("openai/whisper-tiny"), vowel(seconds=2.345)
+    folder, wave = hub.locate("openai/whisper-tiny"), vowel(seconds=2.345)
     expected = by_transformers(folder, wave, padded)
     found = load(folder, range(5), padded).encode(wave)
     np.testing.assert_allclose(found, expected, atol=1e-4, rtol=1e-4)
@@ -79,7 +79,7 @@ def test_long_audio_is_encoded_whole_with_every_frame_counting_alike(small_whisp
 
 @pytest.mark.parametrize("padded", [True, False])
 def test_bfloat16_errs_by_far_less_than_recordings_differ(padded):
-    folder = weights.locate("openai/whisper-tiny")
+    folder = hub.locate("openai/whisper-tiny")
     exact, reduced = (
         load(folder, range(5), padded, dtype) for dtype in (torch.float32, torch.bfloat16)
     )
@@ -94,3 +94,10 @@ def test_weights_that_lack_a_layer_are_refused(small_whisper, tmp_path):
     model.save_pretrained(tmp_path)
     with pytest.raises(InputError, match=r"lack encoder\.layers\.2"):
         load(tmp_path, [3])
+
+
+def test_every_tensor_follows_the_device(small_whisper):
+    """The meta device stands in for a GPU: it too refuses tensors left on the CPU."""
+    encoder = Whisper(small_whisper, Options([0, 2], False, torch.bfloat16, torch.device("meta")))
+    frames = list(encoder.frames(torch.empty(RATE, device="meta")))
+    assert [(layer.shape, layer.is_meta) for layer in frames] == [((50, 32), True)] * 2

@@ -93,12 +93,18 @@ def test_holm_on_a_case_worked_by_hand():
     np.testing.assert_allclose(adjusted, [0.09, 0.04, 0.09, 0.6])
 
 
-def test_intervals_cover_the_truth_with_ten_very_different_speakers():
+@pytest.mark.parametrize("speakers", [2, 3, 5, 10, 24])
+def test_intervals_cover_the_truth_with_very_different_speakers(speakers):
     rng = np.random.default_rng(0)
-    weights = intervals.resamples(10, 0) / 10
-    scores = rng.binomial(40, rng.beta(3.5, 1.5, (1000, 10))) / 40
-    bounds = np.array([intervals.interval(weights @ corpus, 10) for corpus in scores])
+    weights = np.vstack([np.ones(speakers), intervals.resamples(speakers, 0)]) / speakers
+    scores = rng.binomial(60, rng.beta(3.5, 1.5, (1000, speakers))) / 60
+    bounds = np.array([intervals.interval(weights @ corpus, speakers) for corpus in scores])
     assert 0.92 <= np.mean((bounds[:, 0] <= 0.7) & (bounds[:, 1] >= 0.7)) <= 0.97
+
+
+def test_two_speakers_who_gain_alike_prove_nothing():
+    summary = summary_of(system([[1, 1, 0, 0]] * 2), system([[1, 1, 1, 0]] * 2, "x"))
+    assert summary.p_value["x"] == 0.5
 
 
 @pytest.mark.parametrize(("labels", "share"), [("xxyy", 1), ("xyxy", 0), ("wxyz", 0.5)])

@@ -29,6 +29,6 @@ def test_votes_depend_on_neither_the_truth_nor_the_order_of_voices(voices, seed)
     rng = np.random.default_rng(seed)
     singles = rng.dirichlet(np.ones(3), (voices, 20))
     first, second = (vote(rng.permutation(singles), rng.integers(3, size=20)) for _ in "ab")
-    assert tuple(first) == voting.METHODS
+    assert " ".join(first) == "single_mean single_best hard_vote soft_vote pooled"
     for method in ("hard_vote", "soft_vote"):
         np.testing.assert_array_equal(first[method].predicted, second[method].predicted)

@@ -41,11 +41,12 @@ def test_the_same_audio_under_two_speakers_is_an_error_in_any_container(run, cor
 def test_a_copy_within_a_speaker_silence_and_a_lone_class_are_reported(run, corpus):
     shutil.copy(corpus / "tense/s01/take1.flac", corpus / "tense/s01/copy.flac")
     write_wave(corpus / "mute/s01/a.wav", np.zeros(100))
-    table, (copy, silence, lone) = run()
+    table, (copy, silence, absent, lone) = run()
     assert len(table) == 50
     assert "tense/s01/copy.flac, tense/s01/take1.flac are the same audio" in copy
     assert "silence, kept: mute/s01/a.wav" in silence
-    assert "Fold 1 has no 'mute' to train on" in lone
+    assert "No training speaker has 'mute' in fold 1" in absent
+    assert "One training speaker has 'mute' in fold 0, 2" in lone
 
 
 def test_all_unreadable_files_are_listed_at_once(run, corpus):

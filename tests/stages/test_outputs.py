@@ -9,7 +9,6 @@ from sklearn.metrics import balanced_accuracy_score
 from support import listing, run_stages, write_manifest
 from voicevote import features
 from voicevote.errors import InputError
-from voicevote.evaluation.voting import METHODS
 
 COLUMNS = "utterance file speaker fold converter method target label predicted p_lively"
 
@@ -26,7 +25,7 @@ def run(corpus, small_whisper, tmp_path):
 def test_the_summary_is_what_the_predictions_give(run, corpus):
     predictions, summary = run(listing(corpus), converters=["none", "world"], targets=3)
     assert " ".join(predictions.columns).startswith(COLUMNS)
-    assert len(summary) == 2 * len(METHODS) * 4
+    assert len(summary) == 2 * 5 * 4
     assert ((summary.ci_low <= summary.value) & (summary.value <= summary.ci_high)).all()
     for row in summary[summary.metric == "uar"].itertuples():
         own = predictions[
@@ -49,10 +48,16 @@ def test_stored_audio_and_features_open_as_documented(run, corpus, tmp_path):
     stored = pd.read_parquet(next(tmp_path.glob("run/store/warp-*")))
     assert len(stored) == 48 * 4
     assert soundfile.info(io.BytesIO(stored.audio[0]["bytes"])).format == "FLAC"
+    run(listing(corpus), converters=["none"])
+    original = features.load(tmp_path / "run/none-features", tmp_path / "run/store")["original"]
     loaded = features.load(tmp_path / "run/warp-features", tmp_path / "run/store")
     assert {voice: matrix.shape for voice, matrix in loaded.items()} == dict.fromkeys(
         ["x0.85", "x0.92", "original", "x1.08", "x1.17"], (48, 96)
     )
+    np.testing.assert_array_equal(loaded["original"], original)
+    keys = pd.read_parquet(tmp_path / "run/manifest").content
+    vectors = pd.read_parquet(next(tmp_path.glob("run/store/whisper-*"))).set_index("key").features
+    np.testing.assert_array_equal(original, np.stack(vectors[keys]))
 
 
 def test_enrolled_converters_are_skipped_where_the_label_is_the_speakers(run, corpus, tmp_path):
@@ -81,6 +86,8 @@ def test_a_listed_target_sits_out_its_own_fold(run, corpus):
     assert targets.to_dict() == {"0": {"s01", "s02"}, "1": {"s02"}, "2": {"s01"}}
     with pytest.raises(InputError, match="no training speaker of fold '1'"):
         run(listing(corpus), converters=["world"], targets=["s01"])
+    with pytest.raises(InputError, match="no speaker 's3'"):
+        run(listing(corpus), converters=["world"], targets=["s01", "s02", "s3"])
 
 
 def test_users_text_stays_text(run, corpus, tmp_path):

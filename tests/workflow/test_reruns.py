@@ -37,9 +37,9 @@ class Project:
         }
         self.first = self.run()
 
-    def run(self, *options, **changes):
+    def run(self, *options, succeeds=True, **changes):
         self.settings |= changes
-        return Run(self.folder, self.settings, *options, root=self.root)
+        return Run(self.folder, self.settings, *options, root=self.root, succeeds=succeeds)
 
     def edit(self, module, old, new):
         file = self.root / "workflow/voicevote" / module
@@ -80,7 +80,7 @@ def test_nothing_reruns_after_no_change_a_comment_or_an_unused_module(project):
 
 def test_another_classifier_needs_no_features(project, tmp_path):
     run = project.run(classifier={"kind": "ridge"})
-    assert set(run.jobs) == {"train", "vote", "tables", "all"}
+    assert set(run.jobs) == {"describe", "train", "vote", "tables", "all"}
     project.assert_as_from_scratch(tmp_path)
 
 
@@ -155,3 +155,26 @@ def test_converters_share_the_original_features_and_leave_the_others_alone(proje
         project.folder / "results" / project.settings["name"] / "tables/summary.csv"
     )
     assert set(summary.converter) == {"world"}
+
+
+@pytest.mark.parametrize("target", ["all", "summary.csv"])
+def test_a_killed_job_is_not_taken_for_done(project, tmp_path, target):
+    kill = "if Path('doomed').exists(): import os; os.kill(os.getpid(), 9)\n    described ="
+    project.edit("stages/features.py", "described =", kill)
+    (project.folder / "doomed").touch()
+    layers = [0] if target == "all" else [2]
+    project.run(features={**project.settings["features"], "layers": layers}, succeeds=False)
+    (project.folder / "doomed").unlink()
+    table = f"results/{project.settings['name']}/tables/summary.csv"
+    assert project.run("--", "all" if target == "all" else table).work["encoded"] > 0
+    project.assert_as_from_scratch(tmp_path)
+
+
+def test_older_results_put_back_in_place_are_not_taken_for_current(project, tmp_path):
+    results = project.folder / "results" / project.settings["name"]
+    shutil.copytree(results, tmp_path / "backup")
+    project.run(classifier={"kind": "ridge", "c": 0.01})
+    shutil.rmtree(results)
+    shutil.copytree(tmp_path / "backup", results)
+    assert project.run().work == NO_WORK
+    project.assert_as_from_scratch(tmp_path)

@@ -10,7 +10,7 @@ from support import ROOT, Run
 
 
 def test_a_dry_run_plans_the_whole_demo_and_writes_nothing(tmp_path):
-    jobs = Run(tmp_path, {}, "--dry-run").jobs
+    jobs = Run(tmp_path, {"corpus": {"speakers": 6}}, "--dry-run").jobs
     assert (jobs["corpus"], jobs["convert"], jobs["train"], jobs["tables"]) == (1, 5, 5, 1)
     assert not (tmp_path / "results").exists()
 

@@ -26,4 +26,5 @@ pathvars:
 
 wildcard_constraints:
     converter="|".join(CONVERTERS),
+    digest="[0-9a-f]{16}",
     section="[a-z]+",

@@ -1,5 +1,6 @@
 rule convert:
     input:
+        job=lambda wildcards: plan.convert(wildcards.converter),
         manifest=rules.manifest.output.manifest,
         store="<store>/audio/.created",
         # A wrong model name should fail before hours of conversion, not after.
@@ -12,7 +13,5 @@ rule convert:
     conda:
         ENVIRONMENT
     threads: workflow.cores
-    params:
-        job=lambda wildcards: plan.convert(wildcards.converter),
     script:
         "../job.py"

@@ -1,23 +1,24 @@
-if plan.made:
+if plan.corpus:
 
     rule corpus:
+        input:
+            job=plan.corpus,
         output:
-            folder=directory(plan.made[0]),
+            folder=directory(plan.corpus_folder[0]),
         log:
             "<experiment>/logs/corpus.log",
         localrule: True
         conda:
             ENVIRONMENT
-        params:
-            job=lambda wildcards: plan.corpus(),
         script:
             "../job.py"
 
 
 rule manifest:
     input:
+        job=plan.manifest,
         store="<store>/probes/.created",
-        after=[*rules.history.output, *plan.made],
+        after=plan.corpus_folder,
     output:
         manifest="<experiment>/manifest.parquet",
     log:
@@ -25,7 +26,5 @@ rule manifest:
     conda:
         ENVIRONMENT
     threads: workflow.cores
-    params:
-        job=lambda wildcards: plan.manifest(),
     script:
         "../job.py"

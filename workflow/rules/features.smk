@@ -1,6 +1,6 @@
 rule encoder:
     input:
-        after=rules.history.output,
+        job=plan.encoder,
     output:
         encoder="<experiment>/encoder.json",
     log:
@@ -8,14 +8,13 @@ rule encoder:
     localrule: True
     conda:
         ENVIRONMENT
-    params:
-        job=lambda wildcards: plan.encoder(),
     script:
         "../job.py"
 
 
 rule features:
     input:
+        job=lambda wildcards: plan.features(wildcards.converter),
         manifest=rules.manifest.output.manifest,
         conversions=rules.convert.output.conversions,
         encoder=rules.encoder.output.encoder,
@@ -28,7 +27,5 @@ rule features:
     conda:
         ENVIRONMENT
     threads: workflow.cores
-    params:
-        job=lambda wildcards: plan.features(),
     script:
         "../job.py"

@@ -10,12 +10,3 @@ rule store:
         ENVIRONMENT
     shell:
         "echo $(date) $RANDOM | tee {output:q} > {log:q}"
-
-
-# Without its own records Snakemake would overlook changed settings. This marker is lost with them,
-# and then every job looks again at what the store holds.
-use rule store as history with:
-    output:
-        ".snakemake/voicevote/history",
-    log:
-        "<store>/logs/history.log",

@@ -1,5 +1,6 @@
 rule vote:
     input:
+        job=plan.vote,
         manifest=rules.manifest.output.manifest,
         probabilities=collect(rules.train.output.probabilities, converter=plan.converters),
     output:
@@ -9,14 +10,13 @@ rule vote:
     localrule: True
     conda:
         ENVIRONMENT
-    params:
-        job=lambda wildcards: plan.vote(),
     script:
         "../job.py"
 
 
 rule tables:
     input:
+        job=plan.tables,
         predictions=rules.vote.output.predictions,
     output:
         summary="<experiment>/tables/summary.parquet",
@@ -29,7 +29,5 @@ rule tables:
     localrule: True
     conda:
         ENVIRONMENT
-    params:
-        job=lambda wildcards: plan.tables(),
     script:
         "../job.py"

@@ -1,5 +1,6 @@
 rule train:
     input:
+        job=lambda wildcards: plan.train(wildcards.converter),
         manifest=rules.manifest.output.manifest,
         voices=rules.convert.output.voices,
         features=rules.features.output.features,
@@ -12,7 +13,5 @@ rule train:
     conda:
         ENVIRONMENT
     threads: workflow.cores
-    params:
-        job=lambda wildcards: plan.train(wildcards.converter),
     script:
         "../job.py"

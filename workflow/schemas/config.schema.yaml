@@ -71,7 +71,9 @@ properties:
     default: {}
     properties:
       column:
-        description: The manifest's column of fold ids, or of train, val and test for one fixed split.
+        description: >-
+          The manifest's column of fold ids, or of train, val and test for one fixed split.
+          `speaker` leaves one speaker out.
         type: string
         minLength: 1
       folds:
@@ -187,4 +189,6 @@ properties:
   pathvars:
     description: "Snakemake's path variables: `{results: elsewhere}` moves all output."
     type: object
+    propertyNames:
+      enum: [results, stats, reports, temp, resources, logs, benchmarks]
     additionalProperties: {type: string}

@@ -17,6 +17,7 @@ from voicevote.errors import InputError
 RATE = 16_000
 DEAD_CHANNEL = 1e-3  # of the strongest channel's energy
 UNKNOWN_SIZE = 0x7FFF_0000  # a WAV written to a pipe declares at least this many bytes
+UNKNOWN_FRAMES = 2**63 - 1
 
 Wave = NDArray[np.float32]
 
@@ -25,14 +26,16 @@ def decode(file: Path) -> tuple[Wave, int]:
     """A file's mono samples at its own rate, and that rate."""
     try:
         with file.open("rb") as stream, soundfile.SoundFile(stream) as sound:
+            if sound.frames >= UNKNOWN_FRAMES:
+                raise InputError(f"{file} does not state its length; encode it again, to a file")
             channels = sound.read(dtype="float32", always_2d=True)
             rate, report = sound.samplerate, sound.extra_info
     except soundfile.LibsndfileError as error:
         raise InputError(
             f"{file} is not readable WAV, FLAC, OGG or MP3 audio: {error.error_string}"
         ) from error
-    # libsndfile only remarks on a WAV that ends early. Some writers are a few bytes out.
-    if sizes := re.search(r"^data : (\d+) \(should be (\d+)\)", report, re.MULTILINE):
+    # libsndfile only remarks on a WAV or AIFF that ends early. Some writers are a few bytes out.
+    if sizes := re.search(r"^ *(?:data|SSND) : (\d+) \(should be (\d+)\)", report, re.MULTILINE):
         declared, present = map(int, sizes.groups())
         if declared < UNKNOWN_SIZE and present < 0.99 * declared:
             raise InputError(f"{file} is cut short: it holds {present / declared:.0%} of its audio")

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from voicevote import errors
+
 LENGTH = 32
 ROOT = Path(__file__).parents[1]
 
@@ -31,12 +33,12 @@ def stamp(paths: Iterable[Path]) -> str:
 
 
 def code_digest(*modules: str) -> str:
-    """Digest of these modules and all they import from the package, less comments and docs."""
+    """Digest of these modules and all they import from the package, less what is only words."""
     sources: dict[str, str] = {}
     pending = list(modules)
     while pending:
         module = pending.pop()
-        if module not in sources:
+        if module not in sources and module != errors.__name__:
             sources[module], imports = _parse(module)
             pending += imports
     return digest(sources)
@@ -49,7 +51,7 @@ def _source(module: str) -> Path:
 
 @cache
 def _parse(module: str) -> tuple[str, list[str]]:
-    """A module's normalised source and the package's modules that it imports."""
+    """A module's source, less comments, docstrings and errors, and its imports from the package."""
     tree = ast.parse(_source(module).read_bytes())
     imports = []
     for node in ast.walk(tree):
@@ -61,4 +63,6 @@ def _parse(module: str) -> tuple[str, list[str]]:
                 imports += [name if _source(name).exists() else parent for name in children]
             case ast.Module() | ast.ClassDef() | ast.FunctionDef() if ast.get_docstring(node):
                 del node.body[0]
+            case ast.Raise():
+                node.exc = node.cause = None
     return ast.unparse(tree), [name for name in imports if name.split(".")[0] == __package__]

@@ -17,8 +17,12 @@ def load(index: str | Path, store: str | Path) -> dict[str, NDArray[np.float32]]
     """
     table = pd.read_parquet(index)
     shelf = Shelf(Path(store, parquet.about(Path(index))["shelf"]))
-    vectors = {row["key"]: row["features"] for row in shelf.read(table.key)}
-    return {
-        str(voice): np.stack([vectors[key] for key in rows.key])
-        for voice, rows in table.groupby("voice", sort=False)
-    }
+    codes, voices = pd.factorize(table.voice)
+    # Rows are laid out voice by voice, so that each voice's matrix is a view and not a copy.
+    places = table.iloc[np.argsort(codes, kind="stable")].groupby("key").indices
+    matrix = np.empty((0, 0), np.float32)
+    for row in shelf.read(places):
+        if not matrix.size:
+            matrix = np.empty((len(table), len(row["features"])), np.float32)
+        matrix[places[row["key"]]] = row["features"]
+    return dict(zip(voices, np.split(matrix, len(voices)), strict=True)) if len(voices) else {}

@@ -3,9 +3,10 @@
 import json
 import logging
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from voicevote.errors import InputError
 
@@ -14,12 +15,12 @@ MARKER = ".created"
 ERROR = "Error: "
 
 
-def run(job: str, files: Mapping[str, str | Sequence[str]], log_file: str) -> None:
-    """Call the job's function with its settings and its files, all by name.
+def run(files: Mapping[str, Any], log_file: str) -> None:
+    """Call the stage that the file `job` describes with its settings and other files, by name.
 
     Files named `after` only put jobs in order.
     """
-    description = json.loads(job)
+    description = json.loads(Path(files["job"]).read_bytes())
     log = logging.getLogger("voicevote")
     log.setLevel(logging.INFO)
     log.propagate = False
@@ -27,11 +28,10 @@ def run(job: str, files: Mapping[str, str | Sequence[str]], log_file: str) -> No
     paths = {
         name: _path(value) if isinstance(value, str) else [_path(item) for item in value]
         for name, value in files.items()
-        if name != "after"
+        if name not in ("job", "after")
     }
-    module, function = description["call"]
     try:
-        getattr(import_module(module), function)(**paths, **description["settings"])
+        import_module(description["stage"]).run(**paths, **description["settings"])
     except Exception as error:
         log.error("%s%s", ERROR, error, exc_info=not isinstance(error, InputError | OSError))
         sys.exit(1)

@@ -21,7 +21,7 @@ def cores() -> int:
 def progress(items: Iterable[Item], title: str, total: int) -> Iterable[Item]:
     # In a log file every refresh stays, so refresh seldom there.
     seconds = 0.2 if sys.stderr.isatty() else 10
-    bar: Iterable[Item] = tqdm(items, title, total, disable=not total, mininterval=seconds, unit="")
+    bar: Iterable[Item] = tqdm(items, title, total, disable=not total, mininterval=seconds)
     return bar
 
 

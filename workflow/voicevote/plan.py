@@ -1,8 +1,9 @@
 """What each job is told, worked out before any job starts.
 
-Snakemake reruns a job when its `params` change, but notices only plain values, and neither imported
-modules nor the files that a manifest lists. So a job's one parameter is a JSON string: the function
-to call, just the settings that it uses, and digests of its code and of any files it finds itself.
+A job is described by a JSON file: the function to call, just the settings that it uses, and digests
+of its code, of any files it finds itself and of the jobs before it. The file is named after its own
+digest and is an input of the job, so any change gives the job a new input. Snakemake's `params`
+would not do: it forgets them when results are moved, and takes them as met when a job is killed.
 
 This runs at every start of Snakemake, and imports nothing heavy.
 """
@@ -19,42 +20,29 @@ from voicevote.converters import CONVERTERS
 from voicevote.corpora import seal
 from voicevote.digests import code_digest, digest, stamp
 from voicevote.encoders import FAMILIES, weights
-from voicevote.errors import refuse
 
 
 class Plan:
+    """Each job's attribute or method gives the path of its description."""
+
     def __init__(self, config: Mapping[str, Any], results: str) -> None:
         self.config = resolve(config)
         self.name: str = self.config["name"]
         self.converters: list[str] = self.config["converters"]
-        self._model_folder = weights.local(self.config["features"]["model"])
+        self.descriptions: dict[str, str] = {}  # by digest
+        self._results = results
+        # The job that makes the corpus, and its folder, if the user has no copy.
+        self.corpus: str | None = None
+        self.corpus_folder: list[str] = []
 
-        corpus = self.config["corpus"]
-        self.synthetic: bool = corpus["format"] == "demo"
-        # The folder that the workflow fills when the user has no copy of the corpus.
-        self.made: list[str] = []
-        if "path" in corpus:
-            self._corpus_path = Path(corpus["path"]).expanduser()
-            self._corpus_state = self._check_corpus()
-        else:
-            self._corpus_path = Path(
-                results, "_corpora", f"{corpus['format']}-{digest(self._source())[:8]}"
-            )
-            self._corpus_state = seal.edits(self._corpus_path)
-            self.made = [str(self._corpus_path)]
-
-    def corpus(self) -> str:
-        return _job("corpus", self._source(), function="synthesise" if self.synthetic else "unpack")
-
-    def manifest(self) -> str:
-        corpus = {**self.config["corpus"], "path": str(self._corpus_path.absolute())}
-        settings = {"corpus": corpus, **self._pick("split", "seed")}
-        return _job("manifest", settings, [corpora.FORMATS[corpus["format"]]], self._corpus_state)
-
-    def encoder(self) -> str:
-        settings = {key: self.config["features"][key] for key in ("model", "layers", "padded")}
-        files = weights.model_files(self._model_folder) if self._model_folder else []
-        return _job("encoder", settings, data=stamp(files))
+        self.manifest = self._manifest()
+        self.encoder = self._encoder()
+        trained = [self.train(converter) for converter in self.converters]
+        synthetic = self.config["corpus"]["format"] == "demo"
+        self.vote = self._job("vote", {"synthetic": synthetic, **self._pick("metric")}, trained)
+        system = f"{self.config['features']['model']}, {self.config['classifier']['kind']}"
+        settings = {"system": system, **self._pick("name", "metric", "seed")}
+        self.tables = self._job("tables", settings, [self.vote])
 
     def convert(self, converter: str) -> str:
         entry = CONVERTERS[converter]
@@ -62,62 +50,96 @@ class Plan:
             "converter": converter,
             **(self._pick("targets", "seed") if entry.targeted else {}),
         }
-        return _job("convert", settings, [entry.module])
+        return self._job("convert", settings, [self.manifest], [entry.module], converter)
 
-    def features(self) -> str:
+    def features(self, converter: str) -> str:
         settings = {key: self.config["features"][key] for key in ("device", "precision")}
-        return _job("features", settings, [module for module, _ in FAMILIES.values()])
+        modules = [module for module, _ in FAMILIES.values()]
+        after = [self.convert(converter), self.encoder]
+        return self._job("features", settings, after, modules, converter)
 
     def train(self, converter: str) -> str:
-        modules = [CONVERTERS[converter].module, CLASSIFIERS[self.config["classifier"]["kind"]][0]]
-        return _job("train", {"converter": converter, **self._pick("classifier", "seed")}, modules)
+        settings = {"converter": converter, **self._pick("classifier", "seed")}
+        module, _ = CLASSIFIERS[self.config["classifier"]["kind"]]
+        return self._job("train", settings, [self.features(converter)], [module], converter)
 
-    def vote(self) -> str:
-        # The list of inputs is compared as a set, so their order is passed as data.
-        return _job(
-            "vote",
-            {"synthetic": self.synthetic, **self._pick("metric")},
-            data=digest(self.converters),
+    def all(self) -> list[str]:
+        steps = (self.convert, self.features, self.train)
+        each = [step(converter) for converter in self.converters for step in steps]
+        made = [self.corpus] if self.corpus else []
+        return [*made, self.manifest, self.encoder, *each, self.vote, self.tables]
+
+    def _manifest(self) -> str:
+        corpus = self.config["corpus"]
+        if "path" in corpus:
+            path = Path(corpus["path"]).expanduser()
+            state = self._check_corpus(path)
+        else:
+            path = self._make_corpus()
+            state = seal.edits(path)
+        settings = {
+            "corpus": {**corpus, "path": str(path.absolute())},
+            **self._pick("split", "seed"),
+        }
+        after = [self.corpus] if self.corpus else []
+        return self._job(
+            "manifest", settings, after, [corpora.FORMATS[corpus["format"]]], data=state
         )
 
-    def tables(self) -> str:
-        system = f"{self.config['features']['model']}, {self.config['classifier']['kind']}"
-        return _job("tables", {"system": system, **self._pick("name", "metric", "seed")})
+    def _check_corpus(self, path: Path) -> str:
+        """Refuse what shows without opening the audio, and digest the listing and its files."""
+        recordings = corpora.read(path, self.config["corpus"])
+        splits.assign(recordings, self.config["split"], self.config["seed"])
+        splits.check_targets(self.config["targets"], (r.speaker for r in recordings))
+        listing = [(r.utterance, str(r.file), r.speaker, r.label, r.columns) for r in recordings]
+        return digest(listing, stamp(recording.file for recording in recordings))
+
+    def _make_corpus(self) -> Path:
+        """Plan the job that makes the corpus, in a folder that experiments share."""
+        corpus = self.config["corpus"]
+        if corpus["format"] == "demo":
+            stage = "synthesise"
+            settings = {
+                "speakers": corpus["speakers"],
+                "takes": corpus["takes"],
+                **self._pick("seed"),
+            }
+        else:
+            stage, settings = "unpack", corpora.archive(corpus)
+        name = f"{corpus['format']}-{digest(settings)[:8]}"
+        self.corpus = self._job(stage, settings, label=name, home="_corpora")
+        self.corpus_folder = [f"{self._results}/_corpora/{name}"]
+        return Path(self.corpus_folder[0])
+
+    def _encoder(self) -> str:
+        settings = {key: self.config["features"][key] for key in ("model", "layers", "padded")}
+        folder = weights.local(settings["model"])
+        return self._job(
+            "encoder", settings, data=stamp(weights.model_files(folder) if folder else [])
+        )
 
     def _pick(self, *keys: str) -> dict[str, Any]:
         return {key: self.config[key] for key in keys}
 
-    def _source(self) -> dict[str, Any]:
-        corpus = self.config["corpus"]
-        if self.synthetic:
-            return {"speakers": corpus["speakers"], "takes": corpus["takes"], **self._pick("seed")}
-        return corpora.archive(corpus)
-
-    def _check_corpus(self) -> str:
-        """Refuse what shows without opening the audio, and digest the listing and its files."""
-        recordings = corpora.read(self._corpus_path, self.config["corpus"])
-        splits.assign(recordings, self.config["split"], self.config["seed"])
-        if isinstance(targets := self.config["targets"], list):
-            unknown = set(targets) - {recording.speaker for recording in recordings}
-            refuse(
-                "The config", [f"targets: the corpus has no speaker {s!r}" for s in sorted(unknown)]
-            )
-        listing = [(r.utterance, str(r.file), r.speaker, r.label, r.columns) for r in recordings]
-        return digest(listing, stamp(recording.file for recording in recordings))
-
-
-def _job(
-    stage: str,
-    settings: Mapping[str, Any],
-    plugins: Iterable[str] = (),
-    data: str = "",
-    function: str = "run",
-) -> str:
-    module = f"voicevote.stages.{stage}"
-    job = {
-        "call": [module, function],
-        "settings": settings,
-        "code": code_digest(module, *plugins),
-        "data": data,
-    }
-    return json.dumps(job, sort_keys=True)
+    def _job(
+        self,
+        stage: str,
+        settings: Mapping[str, Any],
+        after: Iterable[str] = (),
+        plugins: Iterable[str] = (),
+        label: str = "",
+        data: str = "",
+        home: str = "",
+    ) -> str:
+        module = f"voicevote.stages.{stage}"
+        job = {
+            "stage": module,
+            "settings": settings,
+            "code": code_digest(module, *plugins),
+            "data": data,
+            "after": [Path(earlier).stem for earlier in after],
+        }
+        key = digest(job)[:16]
+        self.descriptions[key] = json.dumps(job, sort_keys=True)
+        name = f"{stage}-{label}" if label else stage
+        return f"{self._results}/{home or self.name}/jobs/{name}/{key}.json"

@@ -73,8 +73,15 @@ def untrained(fold: str) -> list[str]:
     return [TEST, VAL] if fold == TEST else [fold]
 
 
+def check_targets(targets: int | Iterable[str], speakers: Iterable[str]) -> None:
+    unknown = [] if isinstance(targets, int) else sorted(set(targets) - set(speakers))
+    refuse("The config", [f"targets: the corpus has no speaker {name!r}" for name in unknown])
+
+
 def _column(recordings: Sequence[Recording], name: str) -> list[str]:
     columns = recordings[0].columns
+    if name.strip().casefold() == "speaker":
+        return [recording.speaker for recording in recordings]
     if (key := name.strip().casefold()) not in columns:
         raise InputError(
             f"split.column is {name!r}, but the corpus has no such column. "

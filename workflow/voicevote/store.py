@@ -35,7 +35,7 @@ class Shelf:
         for part in sorted(folder.glob("*.parquet")):
             try:
                 keys = pq.ParquetFile(part).read(["key"])["key"].to_pylist()
-            except pa.ArrowInvalid:
+            except (OSError, pa.ArrowInvalid):
                 log.warning("Ignoring %s, which is damaged.", part)
             else:
                 self._parts.update(dict.fromkeys(keys, part))

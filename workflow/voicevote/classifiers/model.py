@@ -52,7 +52,7 @@ def fit(
 ) -> Model:
     """Fit on all voices at once, and calibrate on speakers that a scorer did not see.
 
-    Those are the validation speakers if there are any, and else inner folds of the training ones.
+    Those are the validation speakers if they have every class, and else inner folds.
     """
     voices, _, width = training.features.shape
     classes, labels = np.unique(training.labels, return_inverse=True)
@@ -63,6 +63,8 @@ def fit(
     scale[scale <= 1e-6 * np.abs(centre)] = np.inf  # a constant dimension is left out
     rows /= scale
 
+    if validation and not np.isin(classes, validation.labels).all():
+        validation = None
     held_out = [] if validation else _inner_folds(training, seed)
     subsets = [np.ones(len(labels), bool), *(~mask for mask in held_out)]
     # A recording weighs the same however many voices it comes in.

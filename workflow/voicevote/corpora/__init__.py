@@ -42,7 +42,9 @@ def archive(settings: Mapping[str, Any]) -> dict[str, str]:
 
 def _missing(recordings: Sequence[Recording]) -> Iterator[str]:
     for recording in recordings:
-        if not recording.file.is_file():
+        if re.search("[\udc80-\udcff]", str(recording.file)):
+            yield f"{str(recording.file)!a}: the name is not UTF-8 text; rename the file"
+        elif not recording.file.is_file():
             yield f"{recording.origin}: there is no file {recording.file}"
 
 

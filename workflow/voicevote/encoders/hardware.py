@@ -11,6 +11,8 @@ def choose(device: str, precision: str) -> tuple[torch.device, torch.dtype]:
         raise InputError("features.device is cuda, but torch finds no GPU that it can use.")
     if device == "auto":
         device = "cuda" if torch.cuda.is_available() else "cpu"
+    if device == "cuda":
+        torch.backends.cudnn.allow_tf32 = False  # or float32 convolutions keep only 10 bits
     if precision == "auto":
         native = (
             torch.cuda.is_bf16_supported(including_emulation=False)

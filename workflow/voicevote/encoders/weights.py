@@ -1,4 +1,4 @@
-"""Find a model's files, in a folder or on the hub."""
+"""A model's files in a folder."""
 
 import json
 from pathlib import Path
@@ -41,30 +41,3 @@ def local(model: str) -> Path | None:
     if model.startswith((".", "/", "~")) or model.count("/") > 1:
         raise InputError(f"features.model: there is no folder {folder.absolute()}.")
     return None
-
-
-def locate(model: str, revision: str | None = None) -> Path:
-    """The model's folder. The hub is asked only for what its local cache does not hold."""
-    if folder := local(model):
-        return folder
-    import huggingface_hub as hub  # not at the top: planning a run imports this module
-
-    try:
-        cached = hub.try_to_load_from_cache(model, "config.json", revision=revision)
-        if isinstance(cached, str) and _complete(Path(cached).parent):
-            return Path(cached).parent
-        for name in map(Path, WEIGHTS):
-            patterns = [*SETTINGS, f"{name}*", f"{name.stem}-*-of-*{name.suffix}"]
-            folder = Path(hub.snapshot_download(model, revision=revision, allow_patterns=patterns))
-            if model_files(folder):
-                return folder
-    except Exception as error:  # the hub's client raises errors of many unrelated types
-        raise InputError(
-            f"features.model: {model!r} is not a folder and could not be downloaded: {error}"
-        ) from error
-    raise InputError(f"features.model: {model!r} has no weights that transformers can load.")
-
-
-def _complete(snapshot: Path) -> bool:
-    """Other programs fill the cache too, and may have left out the preprocessor's settings."""
-    return bool(model_files(snapshot)) and all((snapshot / name).exists() for name in SETTINGS)

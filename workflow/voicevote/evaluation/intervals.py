@@ -1,7 +1,7 @@
 """Uncertainty over speakers, who are the independent units; their recordings are not."""
 
 import numpy as np
-from scipy.special import ndtr, stdtr, stdtrit
+from scipy.special import stdtr, stdtrit
 
 from voicevote.evaluation.metrics import Array
 
@@ -15,21 +15,33 @@ def resamples(speakers: int, seed: int) -> Array:
     return rng.multinomial(speakers, np.full(speakers, 1 / speakers), DRAWS).astype(float)
 
 
-def interval(draws: Array, speakers: int) -> tuple[float, float]:
-    """The expanded percentile interval: the plain one is too narrow for few speakers."""
+def interval(scores: Array, speakers: int, lowest: float = 0.0) -> tuple[float, float]:
+    """From the observed score followed by the draws' scores, all between `lowest` and 1.
+
+    Percentiles follow a skew but are too narrow for few speakers, so each end is moved out to
+    Student's t interval where that lies further.
+    """
     if speakers < 2:
         return np.nan, np.nan
-    tail = ndtr(stdtrit(speakers - 1, (1 - LEVEL) / 2) * np.sqrt(speakers / (speakers - 1)))
-    low, high = np.quantile(draws, [tail, 1 - tail])
-    return float(low), float(high)
+    tail = (1 + LEVEL) / 2
+    low, high = np.quantile(scores[1:], [1 - tail, tail])
+    reach = stdtrit(speakers - 1, tail) * _standard_error(scores, speakers)
+    return max(min(low, scores[0] - reach), lowest), min(max(high, scores[0] + reach), 1.0)
 
 
-def p_value(difference: float, draws: Array, speakers: int) -> float:
-    """Two-sided, from Student's t on the bootstrap's standard error."""
+def p_value(differences: Array, speakers: int) -> float:
+    """Two-sided, by Student's t, from the observed difference followed by the draws' differences.
+
+    It is never below the chance that all speakers lean the same way, however alike they are.
+    """
     if speakers < 2:
         return np.nan
-    error = draws.std() * np.sqrt(speakers / (speakers - 1))
-    return float(2 * stdtr(speakers - 1, -abs(difference) / max(error, 1e-12)))
+    t = abs(differences[0]) / max(_standard_error(differences, speakers), 1e-9)
+    return float(max(2 * stdtr(speakers - 1, -t), 0.5 ** (speakers - 1)))
+
+
+def _standard_error(scores: Array, speakers: int) -> float:
+    return float(scores[1:].std() * np.sqrt(speakers / (speakers - 1)))
 
 
 def holm(p_values: Array) -> Array:

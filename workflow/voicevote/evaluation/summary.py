@@ -43,7 +43,7 @@ def summarise(
                 {**row, "fold": fold, "value": value, **marks} for fold, value in folds.items()
             ]
             scores = draws[*row.values()] = metrics.score(metric, resampled).mean(axis=1)
-            low, high = intervals.interval(scores[1:], speakers)
+            low, high = intervals.interval(scores, speakers)
             mean = np.mean(list(folds.values()))
             overall.append(
                 {
@@ -94,8 +94,8 @@ def _difference(scores: Array, baseline: Array | None, speakers: int) -> tuple[f
     delta = scores - baseline
     return (
         delta[0],
-        *intervals.interval(delta[1:], speakers),
-        intervals.p_value(delta[0], delta[1:], speakers),
+        *intervals.interval(delta, speakers, lowest=-1),
+        intervals.p_value(delta, speakers),
     )
 
 

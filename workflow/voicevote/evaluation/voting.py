@@ -8,7 +8,6 @@ import numpy as np
 from voicevote.evaluation import metrics
 from voicevote.evaluation.metrics import Array, Codes
 
-METHODS = ("single_mean", "single_best", "hard_vote", "soft_vote", "pooled")
 ORACLE = "single_best"
 
 

@@ -34,6 +34,7 @@ def run(
     Both are empty, with the reason in their notes, if the converter must not run on this corpus.
     """
     table = pd.read_parquet(manifest)
+    splits.check_targets(targets, table.speaker)
     model: Converter = converters.load(converter)
     code = code_digest(type(model).__module__)
     shelf = Shelf.of(store, converter, code=code)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from voicevote.digests import file_digest
-from voicevote.encoders import FAMILIES, weights
+from voicevote.encoders import FAMILIES, hub, weights
 from voicevote.errors import InputError
 
 
 def run(encoder: Path, model: str, layers: str | Sequence[int], padded: bool) -> None:
-    folder = weights.locate(model)
+    folder = hub.locate(model)
     config = json.loads((folder / "config.json").read_bytes())
     family = config.get("model_type")
     if family not in FAMILIES:

@@ -15,7 +15,7 @@ from safetensors import SafetensorError
 
 from voicevote import audio, parquet
 from voicevote.digests import code_digest
-from voicevote.encoders import FAMILIES, hardware, weights
+from voicevote.encoders import FAMILIES, hardware, hub
 from voicevote.encoders.base import Encoder, Options
 from voicevote.errors import InputError
 from voicevote.parallel import in_threads, progress
@@ -52,7 +52,7 @@ def run(
         # A recording per core is faster than all cores on each recording, and gives the same
         # features whatever the number of cores.
         torch.set_num_threads(1)
-        folder = weights.locate(described["model"], described["revision"])
+        folder = hub.locate(described["model"], described["revision"])
         options = Options(described["layers"], described["padded"], dtype, place)
         try:
             model: Encoder = getattr(import_module(module), attribute)(folder, options)

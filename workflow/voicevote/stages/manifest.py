@@ -56,7 +56,11 @@ def run(
     notes = [f"{_listed(same.utterance)} are the same audio, and are kept." for _, same in copies]
     if len(silent := table.utterance[[probe["silent"] for probe in probes]]):
         notes.append(f"Digital silence, kept: {_listed(silent)}.")
-    parquet.write(manifest, table, notes=[*notes, *_unlearnable(table)])
+    if not split and "fold" in recordings[0].columns:
+        notes.append(
+            "The manifest's fold column is not used; `split: {column: fold}` would use it."
+        )
+    parquet.write(manifest, table, notes=[*notes, *_scarce(table)])
 
 
 def _probe(files: Sequence[Path], store: Path) -> list[Row]:
@@ -82,11 +86,23 @@ def _probe(files: Sequence[Path], store: Path) -> list[Row]:
     return [stored[row["key"]] for row in rows]
 
 
-def _unlearnable(table: pd.DataFrame) -> Iterator[str]:
-    for fold in splits.tested(table.fold):
-        trained = table.label[~table.fold.isin(splits.untrained(fold))]
-        for label in sorted(set(table.label[table.fold == fold]) - set(trained)):
-            yield f"Fold {fold} has no {label!r} to train on, and so misses every one."
+def _scarce(table: pd.DataFrame) -> Iterator[str]:
+    """Notes on labels that some fold cannot learn, or cannot calibrate on a held-out speaker."""
+    speakers = pd.DataFrame(
+        {
+            fold: table[~table.fold.isin(splits.untrained(fold))].groupby("label").speaker.nunique()
+            for fold in splits.tested(table.fold)
+        },
+        index=sorted(set(table.label)),
+    ).fillna(0)
+    for label, counts in speakers.iterrows():
+        if len(folds := counts.index[counts == 0]):
+            yield f"No training speaker has {label!r} in fold {_listed(folds)}: it is missed."
+        if len(folds := counts.index[counts == 1]):
+            yield (
+                f"One training speaker has {label!r} in fold {_listed(folds)}: "
+                "its probability cannot be calibrated, and is likely to be too low."
+            )
 
 
 def _listed(names: pd.Series, most: int = 5) -> str:

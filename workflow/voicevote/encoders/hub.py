@@ -1,0 +1,33 @@
+"""Find a model's folder, downloading it if need be."""
+
+from pathlib import Path
+
+import huggingface_hub as hub
+
+from voicevote.encoders.weights import SETTINGS, WEIGHTS, local, model_files
+from voicevote.errors import InputError
+
+
+def locate(model: str, revision: str | None = None) -> Path:
+    """The model's folder. The hub is asked only for what its local cache does not hold."""
+    if folder := local(model):
+        return folder
+    try:
+        cached = hub.try_to_load_from_cache(model, "config.json", revision=revision)
+        if isinstance(cached, str) and _complete(Path(cached).parent):
+            return Path(cached).parent
+        for name in map(Path, WEIGHTS):
+            patterns = [*SETTINGS, f"{name}*", f"{name.stem}-*-of-*{name.suffix}"]
+            folder = Path(hub.snapshot_download(model, revision=revision, allow_patterns=patterns))
+            if model_files(folder):
+                return folder
+    except Exception as error:  # the hub's client raises errors of many unrelated types
+        raise InputError(
+            f"features.model: {model!r} is not a folder and could not be downloaded: {error}"
+        ) from error
+    raise InputError(f"features.model: {model!r} has no weights that transformers can load.")
+
+
+def _complete(snapshot: Path) -> bool:
+    """Other programs fill the cache too, and may have left out the preprocessor's settings."""
+    return bool(model_files(snapshot)) and all((snapshot / name).exists() for name in SETTINGS)
