@@ -79,10 +79,10 @@ def check_targets(targets: int | Iterable[str], speakers: Iterable[str]) -> None
 
 
 def _column(recordings: Sequence[Recording], name: str) -> list[str]:
-    columns = recordings[0].columns
-    if name.strip().casefold() == "speaker":
+    columns, key = recordings[0].columns, name.strip().casefold()
+    if key == "speaker":
         return [recording.speaker for recording in recordings]
-    if (key := name.strip().casefold()) not in columns:
+    if key not in columns:
         raise InputError(
             f"split.column is {name!r}, but the corpus has no such column. "
             f"Its further columns: {', '.join(columns) or 'none'}."

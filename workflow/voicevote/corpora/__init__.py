@@ -58,11 +58,13 @@ def _repeated(recordings: Sequence[Recording]) -> Iterator[str]:
 def _respelled(recordings: Sequence[Recording]) -> Iterator[str]:
     """`Happy` beside `happy` would split a class, and `7` beside `7.0` leak a speaker."""
     for field in ("label", "speaker"):
-        spellings: dict[str, dict[str, str]] = defaultdict(dict)
+        origins: dict[str, str] = {}
         for recording in recordings:
-            value = getattr(recording, field)
+            origins.setdefault(getattr(recording, field), recording.origin)
+        spellings: dict[str, dict[str, str]] = defaultdict(dict)
+        for value, origin in origins.items():
             plain = re.sub(r"\.0*$", "", unicodedata.normalize("NFKC", value).casefold().strip())
-            spellings[plain].setdefault(value, recording.origin)
+            spellings[plain][value] = origin
         for places in spellings.values():
             if len(places) > 1:
                 listed = " and ".join(f"{value!r} ({origin})" for value, origin in places.items())
