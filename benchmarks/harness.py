@@ -34,15 +34,18 @@ def read_manifest(manifest: Path) -> pd.DataFrame:
 
 def run(folder: Path, table: pd.DataFrame, *targets: str, **settings: Any) -> Timed:
     """Run the workflow in the folder on these recordings, as an experiment named `benchmark`."""
-    folder.mkdir(parents=True, exist_ok=True)
-    table.to_csv(folder / "corpus.csv", index=False)
-    corpus = {"corpus": {"format": "csv", "path": "corpus.csv"}, "split": {"column": "fold"}}
-    (folder / "config.yaml").write_text(yaml.safe_dump({"name": "benchmark", **corpus, **settings}))
+    # The folder may be the user's own, so nothing is written outside its results.
+    home = folder.absolute() / "results/_benchmark"
+    home.mkdir(parents=True, exist_ok=True)
+    manifest, config, log = home / "corpus.csv", home / "config.yaml", home / "output.txt"
+    table.to_csv(manifest, index=False)
+    corpus = {"corpus": {"format": "csv", "path": str(manifest)}, "split": {"column": "fold"}}
+    config.write_text(yaml.safe_dump({"name": "benchmark", **corpus, **settings}))
     command = [sys.executable, "-m", "snakemake", *targets, "-s", str(SNAKEFILE), "--cores", "all"]
-    with (folder / "output.txt").open("w") as output:
+    with log.open("w") as output:
         start, peak = time.perf_counter(), 0
         process = subprocess.Popen(
-            [*command, "--configfile", "config.yaml"], cwd=folder, stdout=output, stderr=output
+            [*command, "--configfile", str(config)], cwd=folder, stdout=output, stderr=output
         )
         while process.poll() is None:
             with suppress(psutil.Error):  # a job can end while it is being measured
@@ -50,7 +53,7 @@ def run(folder: Path, table: pd.DataFrame, *targets: str, **settings: Any) -> Ti
                 peak = max(peak, sum(member.memory_info().rss for member in family))
             time.sleep(0.1)
     if process.returncode:
-        sys.exit((folder / "output.txt").read_text())
+        sys.exit(log.read_text())
     return Timed(time.perf_counter() - start, peak / 1e9)
 
 
