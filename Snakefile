@@ -12,8 +12,10 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/describe.smk"
 include: "workflow/rules/store.smk"
 include: "workflow/rules/corpus.smk"
+include: "workflow/rules/checkpoints.smk"
 include: "workflow/rules/convert.smk"
 include: "workflow/rules/features.smk"
+include: "workflow/rules/check.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/tables.smk"
 
@@ -24,6 +26,14 @@ rule all:
         plan.all(),
         rules.vote.output,
         rules.tables.output,
+
+
+rule fetch:
+    input:
+        rules.encoder.output,
+        rules.checkpoints.output,
+        rules.listener.output if plan.audible else [],
+        plan.corpus_folder,
 
 
 onsuccess:

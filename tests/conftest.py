@@ -3,10 +3,22 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from stand_ins import VECTORS, StandIns
 from voicevote.corpora import demo
+
+pytest_plugins = ["voicevote.pytest_plugin"]
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def stand_ins(request, tmp_path_factory):
+    """Checkpoint files with stand-in weights, each written when it is first asked for."""
+    options = request.config.option
+    folder = tmp_path_factory.mktemp("checkpoints")
+    yield StandIns(folder, options.parity_dir or VECTORS, options.parity_seed)
+    shutil.rmtree(folder)
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from voicevote.converters import vocoder
 from voicevote.converters.base import ORIGINAL, Voice
 from voicevote.errors import InputError
 
-pitch, world, warp = map(converters.load, ["pitch", "world", "warp"])
+pitch, world, warp = (converters.find(name)() for name in ["pitch", "world", "warp"])
 
 
 def voice_of(converter, *waves):
@@ -16,7 +16,7 @@ def voice_of(converter, *waves):
 
 
 def test_none_has_only_the_original_voice():
-    assert converters.load("none").voices([], 8, 0) == [ORIGINAL]
+    assert converters.find("none")().voices([], 8, 0) == [ORIGINAL]
 
 
 @pytest.mark.parametrize("source_f0", [90, 160, 260])

@@ -3,7 +3,7 @@ import pytest
 
 from voicevote import converters
 
-adapt = converters.load("subspace").adapt
+adapt = converters.find("subspace").adapt
 
 
 def draw(counts, speaker_scale, seed=0):

@@ -5,10 +5,11 @@ import transformers
 
 from support import vowel
 from voicevote.audio import RATE
-from voicevote.encoders import hub, linear
+from voicevote.encoders import hub
 from voicevote.encoders.base import Options
 from voicevote.encoders.whisper import Whisper
 from voicevote.errors import InputError
+from voicevote.networks import linear
 
 
 def load(folder, layers=(0, 1, 2), padded=False, dtype=torch.float32):

@@ -3,7 +3,8 @@ rule convert:
         job=lambda wildcards: plan.convert(wildcards.converter),
         manifest=rules.manifest.output.manifest,
         store="<store>/audio/.created",
-        # A wrong model name should fail before hours of conversion, not after.
+        # A wrong file or model name should fail before hours of conversion, not after.
+        checkpoints=ancient(rules.checkpoints.output.checkpoints),
         after=ancient("<experiment>/encoder.json"),
     output:
         voices="<experiment>/voices/{converter}.parquet",
@@ -13,5 +14,7 @@ rule convert:
     conda:
         ENVIRONMENT
     threads: workflow.cores
+    resources:
+        gpu=lambda wildcards: plan.gpus(wildcards.converter),
     script:
         "../job.py"

@@ -18,6 +18,7 @@ rule tables:
     input:
         job=plan.tables,
         predictions=rules.vote.output.predictions,
+        checks=[rules.check.output.check] if plan.audible else [],
     output:
         summary="<experiment>/tables/summary.parquet",
         summary_csv="<experiment>/tables/summary.csv",

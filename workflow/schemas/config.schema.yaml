@@ -121,7 +121,7 @@ properties:
     description: The converters to compare. Differences are reported against `none`, if it is listed.
     type: array
     items:
-      enum: [none, pitch, world, subspace, warp]
+      enum: [none, pitch, world, subspace, warp, knnvc, triaan, diffvc]
     minItems: 1
     uniqueItems: true
     default: [none, warp]
@@ -137,6 +137,124 @@ properties:
     minItems: 1
     uniqueItems: true
     default: 8
+
+  checkpoints:
+    description: Where the weights of knnvc, triaan and diffvc are kept.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      folder:
+        description: From the working directory. Files that it lacks are downloaded into it.
+        type: string
+        minLength: 1
+        default: checkpoints
+      mirror:
+        description: A server with the same layout as the folder, to ask instead of the authors'.
+        type: string
+        pattern: ^https?://
+      sha256:
+        description: >-
+          Checksums by a file's name in the folder, such as diffvc/generator.
+          They add to the known ones, or replace them.
+        type: object
+        additionalProperties: {type: string, pattern: "^[0-9a-fA-F]{64}$"}
+        default: {}
+
+  conversion:
+    description: Where knnvc, triaan and diffvc run.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      precision:
+        description: >-
+          Of the vocoders and of Diff-VC's U-Net. `auto` is bfloat16 where the hardware has it.
+        enum: [auto, float32, bfloat16]
+        default: auto
+      device:
+        description: "`auto` is a CUDA GPU if there is one. With `cpu`, jobs ask for no GPU."
+        enum: [auto, cpu, cuda]
+        default: auto
+
+  knnvc:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      neighbours:
+        description: Target frames whose mean replaces each source frame.
+        type: integer
+        minimum: 1
+        maximum: 100
+        default: 4
+      prematched:
+        description: Use the vocoder that was trained on matched frames.
+        type: boolean
+        default: true
+      trim:
+        description: Cut the silence from both ends of the target's recordings.
+        type: boolean
+        default: true
+      loudness:
+        description: Of every output, in LUFS. With null, it stays as the vocoder made it.
+        type: [number, "null"]
+        minimum: -70
+        maximum: 0
+        default: -16
+
+  triaan:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      input:
+        description: What the model reads, CPC features or the log-mel.
+        enum: [cpc, mel]
+        default: cpc
+
+  diffvc:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      steps:
+        description: Of reverse diffusion. Time grows in proportion.
+        type: integer
+        minimum: 1
+        maximum: 1000
+        default: 30
+      sampler:
+        description: Maximum likelihood, probability flow or Euler-Maruyama.
+        enum: [ml, pf, em]
+        default: ml
+      trained_on:
+        description: Which of the two published models to use.
+        enum: [libritts, vctk]
+        default: libritts
+
+  check:
+    description: The conversion check, for converters that make audio.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      model:
+        description: >-
+          The Whisper that listens, by hub name or folder. By default features.model if that is
+          a Whisper, and else openai/whisper-base.
+        type: string
+        minLength: 1
+      excerpts:
+        description: Recordings whose speaker is identified, in each voice.
+        type: integer
+        minimum: 1
+        default: 64
+      transcripts:
+        description: How many of those are also transcribed. 0 leaves words unchecked.
+        type: integer
+        minimum: 0
+        default: 12
 
   classifier:
     type: object
@@ -180,7 +298,7 @@ properties:
     default: uar
 
   seed:
-    description: Seeds the demo corpus, folds, references, classifiers and intervals.
+    description: Seeds the demo corpus, folds, references, converters' noise, classifiers and samples.
     type: integer
     minimum: 0
     maximum: 2147483647

@@ -1,4 +1,4 @@
-"""Audio in and out. Everything past this module is mono float32 at 16 kHz."""
+"""Audio in and out. Waves are mono float32, and at 16 kHz unless a rate is given."""
 
 import hashlib
 import io
@@ -53,17 +53,21 @@ def identify(samples: Wave, rate: int) -> str:
     return content.hexdigest()[:32]
 
 
-def read(file: Path, content: str) -> Wave:
-    """The recording, provided it is still the one that was identified as `content`."""
+def original(file: Path, content: str) -> tuple[Wave, int]:
+    """As `decode`, provided that the recording is still the one identified as `content`."""
     samples, rate = decode(file)
     if identify(samples, rate) != content:
         raise InputError(f"{file} changed during the run. Run again.")
-    return samples if rate == RATE else resample(samples, rate)
+    return samples, rate
 
 
-def resample(samples: Wave, rate: float) -> Wave:
-    """From `rate` to 16 kHz; never empty."""
-    wave: Wave = soxr.resample(samples, rate, RATE)
+def read(file: Path, content: str, rate: int = RATE) -> Wave:
+    return resample(*original(file, content), rate)
+
+
+def resample(samples: Wave, rate: float, to: int = RATE) -> Wave:
+    """Never empty."""
+    wave: Wave = samples if rate == to else soxr.resample(samples, rate, to)
     return wave if len(wave) else samples[:1]
 
 
@@ -74,12 +78,17 @@ def windows(wave: Wave, length: int) -> list[Wave]:
 def pack(wave: Wave, name: str) -> dict[str, Any]:
     """Store columns for a wave: 16-bit FLAC at full scale, and the gain that restores its level.
 
-    Scaling means that loud audio is not clipped and faint audio is not rounded away.
+    Scaling means that loud audio is not clipped and faint audio is not rounded away. A wave that
+    is not finite is stored as silence, and told from it by a `level` that is NaN.
     """
+    finite = np.isfinite(wave).all()
+    level = float(wave.std(dtype=np.float64)) if finite else np.nan
+    wave = wave if finite else np.zeros_like(wave)
     gain = float(np.abs(wave).max()) or 1.0
     flac = io.BytesIO()
     soundfile.write(flac, np.round(wave / gain * 32767).astype(np.int16), RATE, format="FLAC")
-    return {"audio": {"bytes": flac.getvalue(), "path": f"{name}.flac"}, "gain": gain}
+    stored = {"bytes": flac.getvalue(), "path": f"{name}.flac"}
+    return {"audio": stored, "gain": gain, "level": level}
 
 
 def unpack(row: Mapping[str, Any]) -> Wave:

@@ -1,4 +1,4 @@
-"""The one error that users see without a traceback."""
+"""The errors that users see without a traceback."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,10 @@ MOST_LISTED = 50
 
 class InputError(Exception):
     """Something the user can put right: a setting, a manifest, a recording."""
+
+
+class WrongFileError(InputError):
+    """Says what is wrong with a file, in words to follow its name."""
 
 
 def refuse(subject: str, problems: Sequence[str]) -> None:

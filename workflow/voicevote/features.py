@@ -13,6 +13,8 @@ from voicevote.store import Shelf
 def load(index: str | Path, store: str | Path) -> dict[str, NDArray[np.float32]]:
     """Each voice's features (recordings x dimensions), with rows in the manifest's order.
 
+    A row is NaN where the voice does not take the recording.
+
     `index` is results/<name>/features/<converter>.parquet, and `store` is results/_store/features.
     """
     table = pd.read_parquet(index)
@@ -23,6 +25,6 @@ def load(index: str | Path, store: str | Path) -> dict[str, NDArray[np.float32]]
     matrix = np.empty((0, 0), np.float32)
     for row in shelf.read(places):
         if not matrix.size:
-            matrix = np.empty((len(table), len(row["features"])), np.float32)
+            matrix = np.full((len(table), len(row["features"])), np.nan, np.float32)
         matrix[places[row["key"]]] = row["features"]
     return dict(zip(voices, np.split(matrix, len(voices)), strict=True)) if len(voices) else {}

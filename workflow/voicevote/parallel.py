@@ -25,16 +25,19 @@ def progress(items: Iterable[Item], title: str, total: int) -> Iterable[Item]:
     return bar
 
 
-def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_threads(
+    function: Callable[[Item], Result], items: Iterable[Item], workers: int | None = None
+) -> Iterator[Result]:
     """Results in order. Only a few items are in flight, so memory stays flat.
 
     Threads suffice because the audio libraries and torch release the interpreter's lock.
     """
     pending: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(cores()) as pool:
+    workers = workers or cores()
+    with ThreadPoolExecutor(workers) as pool:
         for item in items:
             pending.append(pool.submit(function, item))
-            if len(pending) > 2 * cores():
+            if len(pending) > 2 * workers:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

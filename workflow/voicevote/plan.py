@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from voicevote import corpora, splits
+from voicevote import checkpoints, corpora, splits
 from voicevote.classifiers import CLASSIFIERS
 from voicevote.config import resolve
 from voicevote.converters import CONVERTERS
@@ -29,7 +29,9 @@ class Plan:
         self.config = resolve(config)
         self.name: str = self.config["name"]
         self.converters: list[str] = self.config["converters"]
+        self.audible = [name for name in self.converters if CONVERTERS[name].audible]
         self.descriptions: dict[str, str] = {}  # by digest
+        self._paths: dict[str, None] = {}
         self._results = results
         # The job that makes the corpus, and its folder, if the user has no copy.
         self.corpus: str | None = None
@@ -37,20 +39,34 @@ class Plan:
 
         self.manifest = self._manifest()
         self.encoder = self._encoder()
+        self.checkpoints = self._checkpoints()
+        checked = []
+        if self.audible:
+            self.listener = self._listener()
+            self.check = self._check()
+            checked.append(self.check)
         trained = [self.train(converter) for converter in self.converters]
         synthetic = self.config["corpus"]["format"] == "demo"
         self.vote = self._job("vote", {"synthetic": synthetic, **self._pick("metric")}, trained)
         system = f"{self.config['features']['model']}, {self.config['classifier']['kind']}"
         settings = {"system": system, **self._pick("name", "metric", "seed")}
-        self.tables = self._job("tables", settings, [self.vote])
+        self.tables = self._job("tables", settings, [self.vote, *checked])
 
     def convert(self, converter: str) -> str:
         entry = CONVERTERS[converter]
-        settings = {
+        settings: dict[str, Any] = {
             "converter": converter,
             **(self._pick("targets", "seed") if entry.targeted else {}),
         }
-        return self._job("convert", settings, [self.manifest], [entry.module], converter)
+        after = [self.manifest]
+        if entry.neural:
+            settings["neural"] = {"settings": self.config[converter], **self.config["conversion"]}
+            after.append(self.checkpoints)
+        return self._job("convert", settings, after, [entry.module], converter)
+
+    def gpus(self, converter: str) -> int:
+        """How many a converter's job asks for."""
+        return int(CONVERTERS[converter].neural and self.config["conversion"]["device"] != "cpu")
 
     def features(self, converter: str) -> str:
         settings = {key: self.config["features"][key] for key in ("device", "precision")}
@@ -64,10 +80,7 @@ class Plan:
         return self._job("train", settings, [self.features(converter)], [module], converter)
 
     def all(self) -> list[str]:
-        steps = (self.convert, self.features, self.train)
-        each = [step(converter) for converter in self.converters for step in steps]
-        made = [self.corpus] if self.corpus else []
-        return [*made, self.manifest, self.encoder, *each, self.vote, self.tables]
+        return list(self._paths)
 
     def _manifest(self) -> str:
         corpus = self.config["corpus"]
@@ -113,10 +126,36 @@ class Plan:
 
     def _encoder(self) -> str:
         settings = {key: self.config["features"][key] for key in ("model", "layers", "padded")}
-        folder = weights.local(settings["model"])
         return self._job(
-            "encoder", settings, data=stamp(weights.model_files(folder) if folder else [])
+            "encoder", settings, data=_model_state(settings["model"], "features.model")
         )
+
+    def _checkpoints(self) -> str:
+        source = self.config["checkpoints"]
+        sections = {name: self.config[name] for name in self.converters if CONVERTERS[name].neural}
+        files = [
+            file
+            for name, section in sections.items()
+            for file in checkpoints.needed(name, section, source).values()
+        ]
+        planned = checkpoints.edits(files, Path(self._results, self.name, "checkpoints.json"))
+        settings = {"source": source, "settings": sections, "planned": planned}
+        modules = [CONVERTERS[name].module for name in sections]
+        return self._job("checkpoints", settings, plugins=modules)
+
+    def _listener(self) -> str:
+        check = self.config["check"]
+        settings = {"model": check.get("model"), "transcribes": check["transcripts"] > 0}
+        data = _model_state(check["model"], "check.model") if "model" in check else ""
+        return self._job("listener", settings, [self.encoder], data=data)
+
+    def _check(self) -> str:
+        settings = {
+            **{key: self.config["check"][key] for key in ("excerpts", "transcripts")},
+            **{key: self.config["features"][key] for key in ("device", "precision")},
+            **self._pick("seed"),
+        }
+        return self._job("check", settings, [self.listener, *map(self.convert, self.audible)])
 
     def _pick(self, *keys: str) -> dict[str, Any]:
         return {key: self.config[key] for key in keys}
@@ -142,4 +181,11 @@ class Plan:
         key = digest(job)[:16]
         self.descriptions[key] = json.dumps(job, sort_keys=True)
         name = f"{stage}-{label}" if label else stage
-        return f"{self._results}/{home or self.name}/jobs/{name}/{key}.json"
+        path = f"{self._results}/{home or self.name}/jobs/{name}/{key}.json"
+        self._paths[path] = None
+        return path
+
+
+def _model_state(model: str, setting: str) -> str:
+    folder = weights.local(model, setting)
+    return stamp(weights.model_files(folder) if folder else [])

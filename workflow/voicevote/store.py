@@ -9,7 +9,7 @@ import logging
 import time
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +64,7 @@ class Shelf:
             if batches:
                 self._write(batches)
 
-    def read(self, keys: Iterable[str]) -> Iterator[Row]:
+    def read(self, keys: Iterable[str], columns: Sequence[str] = ()) -> Iterator[Row]:
         """Each key's row, once, in storage order and with one part in memory at a time."""
         wanted: dict[Path, set[str]] = defaultdict(set)
         for key in keys:
@@ -76,7 +76,8 @@ class Shelf:
             wanted[self._parts[key]].add(key)
         for part, part_keys in sorted(wanted.items()):
             try:
-                table = pq.ParquetFile(part, page_checksum_verification=True).read()
+                file = pq.ParquetFile(part, page_checksum_verification=True)
+                table = file.read(["key", *columns] if columns else None)
             except (OSError, pa.ArrowInvalid) as error:
                 raise InputError(
                     f"{part} cannot be read ({error}). "

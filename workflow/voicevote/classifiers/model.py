@@ -20,7 +20,7 @@ INNER_FOLDS = 4
 class Speech:
     """Labelled recordings in one or more voices."""
 
-    features: Array  # voices x recordings x dimensions
+    features: Array  # voices x recordings x dimensions; NaN where a voice leaves out its own
     labels: Labels
     speakers: NDArray[np.str_]
     targets: NDArray[np.str_]  # each voice's speaker, or "" if it has none
@@ -54,11 +54,12 @@ def fit(
 
     Those are the validation speakers if they have every class, and else inner folds.
     """
-    voices, _, width = training.features.shape
+    present = ~np.isnan(training.features[..., 0])
+    recordings = present.nonzero()[1]  # that each row comes from
     classes, labels = np.unique(training.labels, return_inverse=True)
-    rows = training.features.reshape(-1, width)
+    rows = training.features[present]
     centre = rows.mean(axis=0, dtype=np.float64).astype(np.float32)
-    rows = rows - centre
+    rows -= centre
     scale = np.sqrt(np.einsum("ij,ij->j", rows, rows) / len(rows))
     scale[scale <= 1e-6 * np.abs(centre)] = np.inf  # a constant dimension is left out
     rows /= scale
@@ -68,10 +69,10 @@ def fit(
     held_out = [] if validation else _inner_folds(training, seed)
     subsets = [np.ones(len(labels), bool), *(~mask for mask in held_out)]
     # A recording weighs the same however many voices it comes in.
-    weights = np.tile([_balanced(labels, subset) for subset in subsets], voices) / voices
+    weights = np.array([_balanced(labels, subset) for subset in subsets]) / present.sum(axis=0)
     module, attribute = CLASSIFIERS[settings["kind"]]
     classifier: Classifier = getattr(import_module(module), attribute)
-    scorers = classifier(rows, np.tile(labels, voices), weights, settings, seed)
+    scorers = classifier(rows, labels[recordings], weights[:, recordings], settings, seed)
 
     speech = validation or training
     trials = (

@@ -13,9 +13,8 @@ from voicevote.converters.base import Array, Converter
 class Subspace(Converter):
     enrolled = True
 
-    def adapt(
-        self, features: Array, speakers: NDArray[np.str_], training: NDArray[np.bool_]
-    ) -> Array:
+    @staticmethod
+    def adapt(features: Array, speakers: NDArray[np.str_], training: NDArray[np.bool_]) -> Array:
         """Subtract each speaker's mean, shrunk towards the training mean if recordings are few."""
         groups = pd.DataFrame(features).groupby(speakers)
         means, counts = groups.mean().to_numpy(), groups.size().to_numpy()[:, None]

@@ -1,5 +1,6 @@
 """Find a model's folder, downloading it if need be."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import huggingface_hub as hub
@@ -8,26 +9,32 @@ from voicevote.encoders.weights import SETTINGS, WEIGHTS, local, model_files
 from voicevote.errors import InputError
 
 
-def locate(model: str, revision: str | None = None) -> Path:
+def locate(
+    model: str,
+    revision: str | None = None,
+    extra: Sequence[str] = (),
+    setting: str = "features.model",
+) -> Path:
     """The model's folder. The hub is asked only for what its local cache does not hold."""
-    if folder := local(model):
+    if folder := local(model, setting):
         return folder
+    small = [*SETTINGS, *extra]
     try:
         cached = hub.try_to_load_from_cache(model, "config.json", revision=revision)
-        if isinstance(cached, str) and _complete(Path(cached).parent):
+        if isinstance(cached, str) and _complete(Path(cached).parent, small):
             return Path(cached).parent
         for name in map(Path, WEIGHTS):
-            patterns = [*SETTINGS, f"{name}*", f"{name.stem}-*-of-*{name.suffix}"]
+            patterns = [*small, f"{name}*", f"{name.stem}-*-of-*{name.suffix}"]
             folder = Path(hub.snapshot_download(model, revision=revision, allow_patterns=patterns))
             if model_files(folder):
                 return folder
     except Exception as error:  # the hub's client raises errors of many unrelated types
         raise InputError(
-            f"features.model: {model!r} is not a folder and could not be downloaded: {error}"
+            f"{setting}: {model!r} is not a folder and could not be downloaded: {error}"
         ) from error
-    raise InputError(f"features.model: {model!r} has no weights that transformers can load.")
+    raise InputError(f"{setting}: {model!r} has no weights that transformers can load.")
 
 
-def _complete(snapshot: Path) -> bool:
-    """Other programs fill the cache too, and may have left out the preprocessor's settings."""
-    return bool(model_files(snapshot)) and all((snapshot / name).exists() for name in SETTINGS)
+def _complete(snapshot: Path, small: Sequence[str]) -> bool:
+    """Other programs fill the cache too, and may have left out the small files."""
+    return bool(model_files(snapshot)) and all((snapshot / name).exists() for name in small)

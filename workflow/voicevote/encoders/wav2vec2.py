@@ -5,16 +5,15 @@ Nothing is padded: the group norm of the base models would spread padding over e
 
 import json
 from pathlib import Path
-from typing import cast
 
 import torch
 import transformers
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from voicevote.encoders.base import Encoder, Options
-from voicevote.encoders.linear import Linear
 from voicevote.errors import InputError
+from voicevote.networks.layers import accelerate
 
 
 class Wav2Vec2(Encoder):
@@ -29,7 +28,7 @@ class Wav2Vec2(Encoder):
         if missing := sorted(set(report["missing_keys"]) - {"masked_spec_embed"}):
             raise InputError(f"The weights in {folder} lack {', '.join(missing[:5])}.")
         self.model = model.to(options.device).eval().requires_grad_(False)
-        _speed_up(self.model, options.dtype)
+        accelerate(model, lambda name: _precision(name, model.config.model_type, options.dtype))
 
         preprocessor = folder / "preprocessor_config.json"
         settings = json.loads(preprocessor.read_bytes()) if preprocessor.exists() else {}
@@ -48,24 +47,12 @@ class Wav2Vec2(Encoder):
         return [states[layer][0] for layer in self.options.layers]
 
 
-class _Product(nn.Module):
-    def __init__(self, layer: nn.Linear, dtype: torch.dtype) -> None:
-        super().__init__()
-        self.linear = Linear(layer.weight, layer.bias, dtype)
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        return self.linear(inputs).float()
-
-
-def _speed_up(model: transformers.PreTrainedModel, dtype: torch.dtype) -> None:
-    """Move the linear layers to fast kernels, and to the chosen precision where that is safe.
+def _precision(name: str, family: str, dtype: torch.dtype) -> torch.dtype | None:
+    """The chosen precision where that is safe.
 
     Queries and keys stay in float32. The attention logits of a fine-tuned last layer are so large
     that bfloat16 would shift its features by most of a standard deviation.
     """
-    for name in [name for name, layer in model.named_modules() if isinstance(layer, nn.Linear)]:
-        if model.config.model_type == "wavlm" and ".attention." in name:
-            continue  # it reads these layers' weights and never calls them
-        exact = name.endswith(("q_proj", "k_proj"))
-        layer = cast(nn.Linear, model.get_submodule(name))
-        model.set_submodule(name, _Product(layer, torch.float32 if exact else dtype))
+    if name.endswith(".conv") or (family == "wavlm" and ".attention." in name):
+        return None  # WavLM's attention reads its layers' weights and never calls them
+    return torch.float32 if name.endswith(("q_proj", "k_proj")) else dtype

@@ -8,6 +8,7 @@ from voicevote.errors import InputError
 # In transformers' order of preference. A large model has an index of parts in a file's place.
 WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 SETTINGS = ("config.json", "preprocessor_config.json")
+TEXT = ("generation_config.json", "tokenizer.json")  # what Whisper also needs to transcribe
 
 
 def weight_files(folder: Path) -> list[Path]:
@@ -28,16 +29,16 @@ def model_files(folder: Path) -> list[Path]:
     return [folder / name for name in SETTINGS if (folder / name).exists()] + weights
 
 
-def local(model: str) -> Path | None:
+def local(model: str, setting: str = "features.model") -> Path | None:
     """The folder that the setting names, or None for a hub name."""
     folder = Path(model).expanduser()
     if folder.is_dir():
         if not model_files(folder):
             raise InputError(
-                f"features.model: the folder {folder} must hold config.json and "
+                f"{setting}: the folder {folder} must hold config.json and "
                 f"{' or '.join(WEIGHTS)}, as transformers saves them."
             )
         return folder
     if model.startswith((".", "/", "~")) or model.count("/") > 1:
-        raise InputError(f"features.model: there is no folder {folder.absolute()}.")
+        raise InputError(f"{setting}: there is no folder {folder.absolute()}.")
     return None

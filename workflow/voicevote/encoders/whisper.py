@@ -16,9 +16,9 @@ from transformers.audio_utils import mel_filter_bank
 
 from voicevote.audio import RATE
 from voicevote.encoders.base import WINDOW, Encoder, Options
-from voicevote.encoders.linear import Linear
 from voicevote.encoders.weights import weight_files
 from voicevote.errors import InputError
+from voicevote.networks.linear import Linear
 
 FFT_SIZE = 400
 HOP = 160

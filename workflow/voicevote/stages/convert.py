@@ -1,9 +1,11 @@
 """Choose each fold's voices, then convert every recording to those it is not yet stored in."""
 
+import json
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,7 +19,16 @@ from voicevote.evaluation.enrolment import objection
 from voicevote.parallel import in_threads, progress
 from voicevote.store import Row, Shelf
 
+# A job gives up once this many outputs, and most of its outputs, were not finite.
+HOPELESS = 8
+
 log = logging.getLogger(__name__)
+
+
+class Task(NamedTuple):
+    clip: Clip
+    source: Voice
+    keys: dict[Voice, str]
 
 
 def run(
@@ -28,6 +39,8 @@ def run(
     converter: str,
     targets: int | Sequence[str] = 1,
     seed: int = 0,
+    checkpoints: Path | None = None,
+    neural: Mapping[str, Any] | None = None,
 ) -> None:
     """Write `voices` (a row per fold and voice) and `conversions` (per recording and voice).
 
@@ -35,34 +48,41 @@ def run(
     """
     table = pd.read_parquet(manifest)
     splits.check_targets(targets, table.speaker)
-    model: Converter = converters.load(converter)
-    code = code_digest(type(model).__module__)
-    shelf = Shelf.of(store, converter, code=code)
+    kind = converters.find(converter)
+    model: Converter
+    if neural and checkpoints:
+        files = json.loads(checkpoints.read_bytes())["converters"][converter]
+        model = kind.recorded(files, seed=seed, **neural)
+    else:
+        model = kind()
+    code = code_digest(kind.__module__)
+    shelf = Shelf.of(store, converter, code=code, **model.recipe)
     plan: dict[str, list[Voice]] = {}
-    index: list[tuple[str, str, str, bool]] = []
+    index: list[tuple[str, str, str | None, bool]] = []
     if model.enrolled and (reason := objection(table)):
         notes = [f"Skipped {converter}: {reason}"]
     else:
         columns = table.content, map(Path, table.file), table.speaker, table.seconds
         clips = list(map(Clip, *columns))
-        if type(model).measure is not Converter.measure:
+        if kind.measure is not Converter.measure:
             clips = _measured(
                 clips, model.measure, Shelf.of(store, f"{converter}-measures", code=code)
             )
         plan = _plan(model, clips, table.fold.tolist(), targets, seed)
         notes = _shortfall(converter, plan, targets)
         distinct = list({voice.name: voice for fold in plan.values() for voice in fold}.values())
-        keys = _convert(converter, model, clips, distinct, shelf)
+        tasks = _tasks(model, clips, distinct, shelf)
+        _convert(converter, model, tasks, distinct, shelf)
         index = [
-            (utterance, voice.name, key, voice is not ORIGINAL)
-            for utterance, row in zip(table.utterance, keys, strict=True)
-            for voice, key in zip(distinct, row, strict=True)
+            (utterance, voice.name, task.keys.get(voice), voice is not ORIGINAL)
+            for utterance, task in zip(table.utterance, tasks, strict=True)
+            for voice in distinct
         ]
 
     rows = [(fold, voice.name, voice.speaker) for fold in plan for voice in plan[fold]]
     parquet.write(voices, pd.DataFrame(rows, columns=["fold", "voice", "speaker"]), notes=notes)
     frame = pd.DataFrame(index, columns=["utterance", "voice", "key", "converted"])
-    parquet.write(conversions, frame, shelf=shelf.folder.name)
+    parquet.write(conversions, frame, converter=converter, shelf=shelf.folder.name)
 
 
 def _measured(
@@ -102,43 +122,62 @@ def _shortfall(
     return []
 
 
-def _convert(
-    name: str, model: Converter, clips: list[Clip], voices: list[Voice], shelf: Shelf
-) -> list[list[str]]:
-    """Store what is missing, and return each clip's key in each voice."""
+def _tasks(model: Converter, clips: list[Clip], voices: list[Voice], shelf: Shelf) -> list[Task]:
+    """Each clip with its key in each voice that takes it."""
     enrolment = {speaker: Voice(speaker, own) for speaker, own in by_speaker(clips).items()}
-    keys, todo = [], {}
+    tasks = []
     for clip in clips:
         source = enrolment[clip.speaker] if model.enrolled else Voice(clip.speaker, [clip])
-        row = [
-            clip.content
+        keys = {
+            voice: clip.content
             if voice is ORIGINAL
             else digest(shelf.folder.name, clip.content, source.key, voice.key)
             for voice in voices
-        ]
-        keys.append(row)
-        missing = {
-            k: v for k, v in zip(row, voices, strict=True) if v is not ORIGINAL and k not in shelf
+            if model.accepts(clip, voice)
         }
-        if missing:
-            todo[clip.content] = clip, source, missing
-
-    def convert(task: tuple[Clip, Voice, dict[str, Voice]]) -> list[Row]:
-        clip, source, missing = task
-        return list(
-            _packed(clip, missing, model.convert(clip.read(), source, list(missing.values())))
-        )
-
-    converted = progress(in_threads(convert, todo.values()), f"Converting ({name})", len(todo))
-    shelf.add(row for rows in converted for row in rows)
-    log.info("%s: converted %d recordings.", name, sum(len(task[2]) for task in todo.values()))
-    return keys
+        tasks.append(Task(clip, source, keys))
+    return tasks
 
 
-def _packed(clip: Clip, voices: dict[str, Voice], waves: Iterator[audio.Wave]) -> Iterator[Row]:
-    for (key, voice), wave in zip(voices.items(), waves, strict=True):
-        if not np.isfinite(wave).all():
-            raise InputError(
-                f"Converting {clip.file} to {voice.name} gave samples that are not finite."
+def _convert(
+    name: str, model: Converter, tasks: list[Task], voices: list[Voice], shelf: Shelf
+) -> None:
+    """Store what is missing."""
+
+    def missing(among: Iterable[Voice]) -> list[Task]:
+        chosen = set(among) - {ORIGINAL}
+        rest = {
+            clip.content: Task(
+                clip, source, {v: k for v, k in keys.items() if v in chosen and k not in shelf}
             )
-        yield {"key": key, **audio.pack(wave, key)}
+            for clip, source, keys in tasks
+        }
+        return [task for task in rest.values() if task.keys]
+
+    def convert(task: Task) -> list[Row]:
+        waves = model.convert(model.read(task.clip), task.source, list(task.keys))
+        pairs = zip(task.keys.values(), waves, strict=True)
+        return [{"key": key, **audio.pack(wave, key)} for key, wave in pairs]
+
+    pairs = [voice for task in missing(voices) for voice in task.keys]
+    for group in model.prepare(list(dict.fromkeys(pairs))):
+        todo = missing(group)
+        done = progress(in_threads(convert, todo, model.workers), f"Converting ({name})", len(todo))
+        shelf.add(_unless_hopeless(name, (row for rows in done for row in rows)))
+    log.info("%s: converted %d recordings.", name, len(pairs))
+
+
+def _unless_hopeless(name: str, rows: Iterable[Row]) -> Iterator[Row]:
+    """Hold failed rows back to the end, so that a job that gives up has stored none of them."""
+    failed = []
+    for count, row in enumerate(rows, 1):
+        if not np.isnan(row["level"]):
+            yield row
+            continue
+        failed.append(row)
+        if len(failed) >= max(HOPELESS, count / 2):
+            raise InputError(
+                f"{name}: {len(failed)} of the first {count} outputs were not finite. Its weights "
+                "may be damaged, or need `conversion: {precision: float32}`."
+            )
+    yield from failed

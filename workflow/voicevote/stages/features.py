@@ -2,7 +2,6 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -13,15 +12,15 @@ import pandas as pd
 import torch
 from safetensors import SafetensorError
 
-from voicevote import audio, parquet
+from voicevote import parquet, speech
 from voicevote.digests import code_digest
-from voicevote.encoders import FAMILIES, hardware, hub
+from voicevote.encoders import FAMILIES, hub
 from voicevote.encoders.base import Encoder, Options
 from voicevote.errors import InputError
+from voicevote.networks import hardware
 from voicevote.parallel import in_threads, progress
 from voicevote.store import Row, Shelf
 
-Task = tuple[str, Callable[[], audio.Wave]]
 log = logging.getLogger(__name__)
 
 
@@ -47,8 +46,8 @@ def run(
         **{key: described[key] for key in ("sha256", "layers", "padded")},
     )
     index = pd.read_parquet(conversions)
-    todo = index[np.array([key not in shelf for key in index.key], bool)].drop_duplicates("key")
-    if len(todo):
+    todo = {key: None for key in index.key.dropna() if key not in shelf}
+    if todo:
         # A recording per core is faster than all cores on each recording, and gives the same
         # features whatever the number of cores.
         torch.set_num_threads(1)
@@ -61,28 +60,17 @@ def run(
                 f"The weights in {folder} cannot be loaded: they are damaged, or hold code."
             ) from error
         converted = Shelf(audio_store / parquet.about(conversions)["shelf"])
-        rows = in_threads(
-            partial(_encode, model), _tasks(todo, pd.read_parquet(manifest), converted)
-        )
+        # Kernels are compiled for each length, so equal lengths should meet while theirs is cached.
+        table = pd.read_parquet(manifest).sort_values("seconds")
+        files = dict(zip(table.content, table.file, strict=True))
+        ordered = [*(content for content in files if content in todo), *todo]
+        rows = in_threads(partial(_encode, model), speech.readers(ordered, files, converted))
         shelf.add(progress(rows, f"Encoding ({conversions.stem})", len(todo)))
     log.info("%s: encoded %d recordings.", conversions.stem, len(todo))
     parquet.write(features, index[["utterance", "voice", "key"]], shelf=shelf.folder.name)
 
 
-def _tasks(todo: pd.DataFrame, manifest: pd.DataFrame, converted: Shelf) -> Iterator[Task]:
-    # Kernels are compiled for each length, so equal lengths should meet while theirs is cached.
-    originals = (
-        todo[~todo.converted]
-        .merge(manifest[["utterance", "file", "seconds"]])
-        .sort_values("seconds")
-    )
-    for key, file in zip(originals.key, originals.file, strict=True):
-        yield key, partial(audio.read, Path(file), key)
-    for row in converted.read(todo.key[todo.converted]):
-        yield row["key"], partial(audio.unpack, row)
-
-
-def _encode(model: Encoder, task: Task) -> Row:
+def _encode(model: Encoder, task: tuple[str, speech.Reader]) -> Row:
     key, read = task
     vector = model.encode(read())
     if not np.isfinite(vector).all():

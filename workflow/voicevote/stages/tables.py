@@ -1,10 +1,11 @@
 """Write the results as Parquet, CSV and text."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from voicevote import parquet
+from voicevote import parquet, spreadsheet
 from voicevote.evaluation import display
 from voicevote.evaluation.summary import summarise
 
@@ -20,16 +21,14 @@ def run(
     system: str,
     metric: str,
     seed: int,
+    checks: Sequence[Path] = (),
 ) -> None:
     table, about = pd.read_parquet(predictions), parquet.about(predictions)
     overall, by_fold = summarise(table, about["labels"], seed)
     parquet.write(summary, overall, notes=about["notes"])
     parquet.write(folds, by_fold)
-    overall.to_csv(summary_csv, index=False)
-    # Fold ids are the user's text, which a spreadsheet must not take for a formula.
-    by_fold.assign(fold=by_fold.fold.str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)).to_csv(
-        folds_csv, index=False
-    )
+    spreadsheet.write(summary_csv, overall)
+    spreadsheet.write(folds_csv, by_fold, text=["fold"])
     sizes = ", ".join(
         f"{count:,} {noun}{'s' * (count > 1)}"
         for column, noun in (
@@ -41,4 +40,8 @@ def run(
     )
     corpus = f"{name} (synthetic speech)" if table.synthetic.any() else name
     title = f"{corpus}: {sizes}; {system}"
-    text.write_text(display.render(overall, metric, title, about["notes"]), encoding="utf-8")
+    sections = [
+        display.render(overall, metric, title, about["notes"]),
+        *(display.render_check(pd.read_parquet(c), parquet.about(c)["notes"]) for c in checks),
+    ]
+    text.write_text("\n".join(filter(None, sections)), encoding="utf-8")

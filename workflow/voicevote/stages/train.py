@@ -35,8 +35,8 @@ def run(
 ) -> None:
     """Write `probabilities`: a row per test recording and classifier, in the order of `labels`."""
     table = pd.read_parquet(manifest)
-    adapter: Converter = converters.load(converter)
-    code = code_digest(__name__, type(adapter).__module__, CLASSIFIERS[classifier["kind"]][0])
+    adapter: type[Converter] = converters.find(converter)
+    code = code_digest(__name__, adapter.__module__, CLASSIFIERS[classifier["kind"]][0])
     shelf = Shelf.of(
         store,
         classifier["kind"],
@@ -47,7 +47,7 @@ def run(
     )
     corpus = digest(*(table[name].tolist() for name in ("speaker", "label", "fold")))
     speech = {
-        voice: digest(rows.key.tolist())
+        voice: digest(rows.key.fillna("").tolist())
         for voice, rows in pd.read_parquet(features).groupby("voice")
     }
     fits: list[tuple[str, str, pd.DataFrame]] = []
@@ -96,7 +96,7 @@ def predict_fold(
     fold: str,
     views: list[Array],
     targets: list[str],
-    adapter: Converter,
+    adapter: type[Converter],
     classifier: Mapping[str, Any],
     seed: int,
 ) -> Array:
@@ -109,6 +109,7 @@ def predict_fold(
     views = [adapter.adapt(view, speakers, training) for view in views]
 
     def speech(rows: Mask) -> model.Speech:
+        rows = rows & np.any([~np.isnan(view[:, 0]) for view in views], axis=0)
         features = np.stack([view[rows] for view in views])
         return model.Speech(features, labels[rows], speakers[rows], np.array(targets))
 

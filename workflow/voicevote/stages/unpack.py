@@ -6,11 +6,19 @@ from urllib.parse import urlsplit
 
 from voicevote import download
 from voicevote.corpora import seal
+from voicevote.digests import file_digest
 
 
 def run(folder: Path, url: str, md5: str) -> None:
     """The archive stays beside the folder, which Snakemake may delete and ask for again."""
-    archive = download.fetch(url, folder.parent / Path(urlsplit(url).path).name, md5)
+
+    def objection(file: Path) -> str | None:
+        found = file_digest(file, "md5")
+        return None if found == md5 else f"has the MD5 {found}, not {md5}"
+
+    archive = folder.parent / Path(urlsplit(url).path).name
+    if not archive.exists() or objection(archive):
+        download.fetch(url, archive, objection)
     with zipfile.ZipFile(archive) as members:
         members.extractall(folder)
     seal.close(folder)

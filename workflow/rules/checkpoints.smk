@@ -1,0 +1,14 @@
+# The files themselves are not outputs, which Snakemake would delete. Like the other downloads, this
+# runs where Snakemake does, so that compute nodes need no network.
+rule checkpoints:
+    input:
+        job=plan.checkpoints,
+    output:
+        checkpoints="<experiment>/checkpoints.json",
+    log:
+        "<experiment>/logs/checkpoints.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    script:
+        "../job.py"
