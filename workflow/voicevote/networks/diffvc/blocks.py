@@ -11,16 +11,33 @@ class Block(nn.Module):
     def __init__(self, before: int, after: int, kernel: int) -> None:
         super().__init__()
         self.block = nn.Sequential(
-            nn.Conv2d(before, after, kernel, padding=kernel // 2), nn.GroupNorm(GROUPS, after)
+            nn.Conv2d(before, after, kernel, padding=kernel // 2), Norm(GROUPS, after)
         )
 
     def forward(self, image: Tensor) -> Tensor:
         return self.activate(self.block[0](image))
 
     def activate(self, convolved: Tensor) -> Tensor:
-        # A GPU wants the norm's parameters in the precision of its input.
-        weight, bias = (tensor.to(convolved.dtype) for tensor in self.block[1].parameters())
-        return _mish(functional.group_norm(convolved, GROUPS, weight, bias))
+        return _mish(self.block[1](convolved))
+
+
+class Norm(nn.GroupNorm):
+    """A group norm that may overwrite its input."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        if input.dtype != torch.float32:
+            weight, bias = self.weight.to(input.dtype), self.bias.to(input.dtype)
+            return functional.group_norm(input, self.num_groups, weight, bias)
+        # On a long image with its channels last, torch's own keeps only two or three digits.
+        input.sub_(self._pooled(input.mean(dim=(2, 3))))
+        squares = torch.stack([band.square().mean(dim=(2, 3)) for band in input.split(4, dim=2)])
+        scale = (self._pooled(squares.mean(dim=0)) + self.eps).rsqrt() * self.weight[:, None, None]
+        return input.mul_(scale).add_(self.bias[:, None, None])
+
+    def _pooled(self, values: Tensor) -> Tensor:
+        """Batch x channels, as its groups' means, shaped to meet an image."""
+        groups = values.unflatten(1, (self.num_groups, -1))
+        return groups.mean(dim=2, keepdim=True).expand_as(groups).flatten(1)[..., None, None]
 
 
 def _mish(values: Tensor) -> Tensor:

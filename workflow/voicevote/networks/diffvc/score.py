@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from voicevote.networks.diffvc.blocks import Block
+from voicevote.networks.diffvc.blocks import Block, Norm
 
 WIDTH = 256
 CONDITION = 128
@@ -90,7 +90,7 @@ class _Gated(nn.Sequential):
     def __init__(self, before: int, after: int) -> None:
         super().__init__(
             nn.Conv2d(before, 2 * after, 3, padding=1),
-            nn.GroupNorm(2 * after, 2 * after),  # an instance norm that keeps the memory layout
+            Norm(2 * after, 2 * after),
             nn.GLU(dim=1),
         )
 

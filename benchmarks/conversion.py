@@ -1,0 +1,160 @@
+"""Converted seconds per second of the neural converters, beside the original programs' way.
+
+That way is float32 and one pair at a time on all cores. It encodes the source for every pair, and
+the target too, except in kNN-VC. It runs our networks in torch's ordinary layers and memory layout.
+"""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import soundfile
+import torch
+
+import harness
+from voicevote import audio, checkpoints, config, converters
+from voicevote.audio import RATE, Wave
+from voicevote.converters.base import Clip, Voice
+from voicevote.converters.neural import Neural, Setup
+from voicevote.converters.triaan import log_mel
+from voicevote.networks import hardware
+from voicevote.parallel import cores, in_threads
+
+CLIP_SECONDS, REFERENCE_CLIPS, TARGETS = 4, 30, 8
+# Clips that are timed. Diff-VC is timed at two numbers of steps, and its times drawn out to 30.
+CLIPS = {"knnvc": 16, "triaan": 8, "diffvc": 2}
+PLAIN_PAIRS = {"knnvc": 16, "triaan": 3, "diffvc": 1}
+STEPS = (1, 5)
+
+Model = Neural[Any, Any]
+
+
+class Cost(NamedTuple):
+    once: float  # seconds to encode all targets
+    pair: float
+
+
+def speech(files: Sequence[str], folder: Path) -> Iterator[Clip]:
+    """The corpus joined and cut anew. Lengths vary, as they do in use, for kernels suit just one."""
+    rng, rest = np.random.default_rng(0), np.zeros(0, np.float32)
+    for index, file in enumerate(files):
+        rest = np.concatenate([rest, audio.resample(*audio.decode(Path(file)))])
+        if len(rest) >= (length := int(CLIP_SECONDS * RATE * rng.uniform(0.97, 1.03))):
+            wave, rest, path = rest[:length], rest[length:], folder / f"{index}.wav"
+            soundfile.write(path, wave, RATE, "FLOAT")
+            yield Clip(audio.identify(wave, RATE), path, "", length / RATE)
+
+
+def convert(model: Model, clip: Clip, voices: Sequence[Voice]) -> list[Wave]:
+    return list(model.convert(model.read(clip), Voice("", [clip]), voices))
+
+
+def ours(model: Model, clips: Sequence[Clip], voices: Sequence[Voice]) -> Cost:
+    assert model.parts
+    start, converting = time.perf_counter(), 0.0
+    for group in model.prepare(voices):
+
+        def store(clip: Clip, group: Sequence[Voice] = group) -> object:
+            return [audio.pack(wave, "") for wave in convert(model, clip, group)]
+
+        converting -= time.perf_counter()
+        list(in_threads(store, clips, model.workers))
+        converting += time.perf_counter()
+    return Cost(time.perf_counter() - start - converting, converting / len(clips) / len(voices))
+
+
+def plain(model: Model, clips: Sequence[Clip], voices: Sequence[Voice], pool: bool) -> Cost:
+    files, device = model.setup.files, model.setup.device
+    loaders = model.loaders(model.settings)
+    model.parts = {role: load(files[role]).to(device) for role, load in loaders.items()}
+    model.workers = 1  # so that each operation has all cores
+    start = time.perf_counter()
+    once = 0.0
+    if pool:
+        next(model.prepare(voices))
+        once = time.perf_counter() - start
+    for index, clip in enumerate(clips):
+        voice = voices[index % len(voices)]
+        convert(model, clip, [voice] if pool else next(model.prepare([voice])))
+    return Cost(once, (time.perf_counter() - start - once) / len(clips))
+
+
+def error(exact: Wave, rounded: Wave) -> dict[str, float]:
+    mels = [20 * log_mel(torch.tensor(wave)) for wave in (exact, rounded)]
+    return {
+        "SNR dB": float(10 * np.log10(np.sum(exact**2) / np.sum((rounded - exact) ** 2))),
+        "mel error dB": float((mels[0] - mels[1]).abs().mean()),
+    }
+
+
+def compare(
+    name: str, arguments: argparse.Namespace, clips: Sequence[Clip], voices: Sequence[Voice]
+) -> Iterator[dict[str, Any]]:
+    defaults = config.resolve(
+        {"corpus": {"format": "demo"}, "checkpoints": {"folder": arguments.checkpoints}}
+    )
+    needed = checkpoints.needed(name, defaults[name], defaults["checkpoints"])
+    files = {role: file.path for role, file in needed.items()}
+
+    def build(precision: str, **settings: int) -> Model:
+        setup = Setup(files, defaults[name] | settings, *hardware.choose("auto", precision), seed=0)
+        model: Model = converters.find(name)(setup)
+        return model
+
+    def cost(precision: str, measure: Callable[[Model], Cost]) -> Cost:
+        if name != "diffvc":
+            return measure(build(precision))
+        few, more = (np.array(measure(build(precision, steps=steps))) for steps in STEPS)
+        return Cost(*(few + (more - few) * (defaults[name]["steps"] - STEPS[0]) / np.ptp(STEPS)))
+
+    def rounding() -> dict[str, float]:
+        """On one pair with a short reference, at all the default steps."""
+        models, voice = [build("float32"), build("bfloat16")], Voice("", voices[0].reference[:2])
+        pair = [convert(model, clips[0], next(model.prepare([voice])))[0] for model in models]
+        return error(*pair)
+
+    timed, few = clips[: CLIPS[name]], clips[: PLAIN_PAIRS[name]]
+    # Diff-VC's targets each cost the same, whatever their number, so two stand for all.
+    some = voices[:2] if name == "diffvc" else voices
+    costs = {"original's way": cost("float32", lambda m: plain(m, few, voices, name == "knnvc"))}
+    for precision in ("float32", "bfloat16"):
+        once, pair = cost(precision, lambda model: ours(model, timed, some))
+        costs[precision] = Cost(once * len(voices) / len(some), pair)
+    pairs = arguments.clips * TARGETS
+    seconds = {way: once + pair * pairs for way, (once, pair) in costs.items()}
+    for way, (once, pair) in costs.items():
+        yield {
+            "converter": name,
+            "way": way,
+            "targets s": once,
+            "pair s": pair,
+            "converted s/s": pairs * CLIP_SECONDS / seconds[way],
+            "times faster": seconds["original's way"] / seconds[way],
+            **(rounding() if way == "bfloat16" else {}),
+        }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("manifest", type=Path, help="CSV whose `file`s hold 20 minutes of speech")
+    parser.add_argument("--checkpoints", default="checkpoints", help="published or stand-in files")
+    parser.add_argument("--converters", nargs="+", default=list(CLIPS), choices=CLIPS)
+    parser.add_argument("--clips", type=int, default=1000, help="of the corpus that is scaled to")
+    arguments = parser.parse_args()
+    print(f"{hardware.choose('auto', 'auto')[0]}, {cores()} cores")
+    with tempfile.TemporaryDirectory() as scratch:
+        stream = speech(harness.read_manifest(arguments.manifest).file, Path(scratch))
+        voices = [Voice("", list(islice(stream, REFERENCE_CLIPS))) for _ in range(TARGETS)]
+        clips = list(islice(stream, max(CLIPS.values())))
+        rows = [r for name in arguments.converters for r in compare(name, arguments, clips, voices)]
+    print(pd.DataFrame(rows).to_string(index=False, na_rep="", float_format="{:.4g}".format))
+
+
+if __name__ == "__main__":
+    main()
