@@ -28,20 +28,22 @@ from voicevote.parallel import cores, in_threads
 
 CLIP_SECONDS, REFERENCE_CLIPS, TARGETS = 4, 30, 8
 # Clips that are timed. Diff-VC is timed at two numbers of steps, and its times drawn out to 30.
-CLIPS = {"knnvc": 16, "triaan": 8, "diffvc": 2}
-PLAIN_PAIRS = {"knnvc": 16, "triaan": 3, "diffvc": 1}
-STEPS = (1, 5)
+CLIPS = {"knnvc": 6, "triaan": 6, "diffvc": 2}
+PLAIN_PAIRS = {"knnvc": 12, "triaan": 2, "diffvc": 1}
+# Targets that are timed. With fewer than all, a source's encoding is shared less than it would be.
+SOME = {"knnvc": TARGETS, "triaan": 3, "diffvc": 1}
+STEPS = (1, 3)
 
 Model = Neural[Any, Any]
 
 
 class Cost(NamedTuple):
-    once: float  # seconds to encode all targets
+    target: float  # seconds
     pair: float
 
 
 def speech(files: Sequence[str], folder: Path) -> Iterator[Clip]:
-    """The corpus joined and cut anew. Lengths vary, as they do in use, for kernels suit just one."""
+    """The corpus joined and cut anew. Lengths vary as in use, for a kernel suits just one."""
     rng, rest = np.random.default_rng(0), np.zeros(0, np.float32)
     for index, file in enumerate(files):
         rest = np.concatenate([rest, audio.resample(*audio.decode(Path(file)))])
@@ -66,7 +68,8 @@ def ours(model: Model, clips: Sequence[Clip], voices: Sequence[Voice]) -> Cost:
         converting -= time.perf_counter()
         list(in_threads(store, clips, model.workers))
         converting += time.perf_counter()
-    return Cost(time.perf_counter() - start - converting, converting / len(clips) / len(voices))
+    preparing = time.perf_counter() - start - converting
+    return Cost(preparing / len(voices), converting / len(clips) / len(voices))
 
 
 def plain(model: Model, clips: Sequence[Clip], voices: Sequence[Voice], pool: bool) -> Cost:
@@ -82,7 +85,7 @@ def plain(model: Model, clips: Sequence[Clip], voices: Sequence[Voice], pool: bo
     for index, clip in enumerate(clips):
         voice = voices[index % len(voices)]
         convert(model, clip, [voice] if pool else next(model.prepare([voice])))
-    return Cost(once, (time.perf_counter() - start - once) / len(clips))
+    return Cost(once / len(voices), (time.perf_counter() - start - once) / len(clips))
 
 
 def error(exact: Wave, rounded: Wave) -> dict[str, float]:
@@ -114,29 +117,33 @@ def compare(
         return Cost(*(few + (more - few) * (defaults[name]["steps"] - STEPS[0]) / np.ptp(STEPS)))
 
     def rounding() -> dict[str, float]:
-        """On one pair with a short reference, at all the default steps."""
-        models, voice = [build("float32"), build("bfloat16")], Voice("", voices[0].reference[:2])
-        pair = [convert(model, clips[0], next(model.prepare([voice])))[0] for model in models]
-        return error(*pair)
+        """On a clip's first second with a short reference, at all the default steps."""
+        source, voice = Voice("", clips[:1]), Voice("", voices[0].reference[:2])
+        waves: list[Wave] = []
+        for model in map(build, ("float32", "bfloat16")):
+            model.workers = 1
+            group = next(model.prepare([voice]))
+            waves += model.convert(model.read(clips[0])[: model.rate], source, group)
+        return error(*waves)
 
-    timed, few = clips[: CLIPS[name]], clips[: PLAIN_PAIRS[name]]
-    # Diff-VC's targets each cost the same, whatever their number, so two stand for all.
-    some = voices[:2] if name == "diffvc" else voices
-    costs = {"original's way": cost("float32", lambda m: plain(m, few, voices, name == "knnvc"))}
-    for precision in ("float32", "bfloat16"):
-        once, pair = cost(precision, lambda model: ours(model, timed, some))
-        costs[precision] = Cost(once * len(voices) / len(some), pair)
+    if arguments.rounding:
+        yield {"converter": name, **rounding()}
+        return
+    timed, few, some = clips[: CLIPS[name]], clips[: PLAIN_PAIRS[name]], voices[: SOME[name]]
+    costs = {"original's way": cost("float32", lambda m: plain(m, few, some, name == "knnvc"))}
+    native = str(hardware.choose("auto", "auto")[1]).removeprefix("torch.")
+    for precision in dict.fromkeys(["float32", native]):
+        costs[precision] = cost(precision, lambda model: ours(model, timed, some))
     pairs = arguments.clips * TARGETS
-    seconds = {way: once + pair * pairs for way, (once, pair) in costs.items()}
-    for way, (once, pair) in costs.items():
+    seconds = {way: target * TARGETS + pair * pairs for way, (target, pair) in costs.items()}
+    for way, (target, pair) in costs.items():
         yield {
             "converter": name,
             "way": way,
-            "targets s": once,
+            "target s": target,
             "pair s": pair,
             "converted s/s": pairs * CLIP_SECONDS / seconds[way],
             "times faster": seconds["original's way"] / seconds[way],
-            **(rounding() if way == "bfloat16" else {}),
         }
 
 
@@ -146,12 +153,13 @@ def main() -> None:
     parser.add_argument("--checkpoints", default="checkpoints", help="published or stand-in files")
     parser.add_argument("--converters", nargs="+", default=list(CLIPS), choices=CLIPS)
     parser.add_argument("--clips", type=int, default=1000, help="of the corpus that is scaled to")
+    parser.add_argument("--rounding", action="store_true", help="measure bfloat16's error instead")
     arguments = parser.parse_args()
     print(f"{hardware.choose('auto', 'auto')[0]}, {cores()} cores")
     with tempfile.TemporaryDirectory() as scratch:
         stream = speech(harness.read_manifest(arguments.manifest).file, Path(scratch))
         voices = [Voice("", list(islice(stream, REFERENCE_CLIPS))) for _ in range(TARGETS)]
-        clips = list(islice(stream, max(CLIPS.values())))
+        clips = list(islice(stream, max(*CLIPS.values(), *PLAIN_PAIRS.values())))
         rows = [r for name in arguments.converters for r in compare(name, arguments, clips, voices)]
     print(pd.DataFrame(rows).to_string(index=False, na_rep="", float_format="{:.4g}".format))
 

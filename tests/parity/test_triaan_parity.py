@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import torch
 
 from voicevote.converters import triaan
 
@@ -83,11 +84,13 @@ def test_parity_from_audio_to_the_converted_log_mel(stand_ins, device, vector):
 
 def test_vocoder_parity(parts, vector, watch):
     v = vector("triaan/vocoder")
-    seen = watch(parts["vocoder"], "upsample_net", "conv_layers.0", "conv_layers.14")
+    seen = watch(parts["vocoder"], "conv_layers.0", "conv_layers.14")
+    condition = parts["vocoder"].upsample_net(v["normalised"][None], torch.float32)
+    upsampled = condition.add_to(v["noise"].new_zeros(1, 80, len(v["noise"])), condition.frames)
     v.check(
         1e-4,
         wav=parts["vocoder"](v["normalised"][None], v["noise"][None])[0],
-        cond=seen["upsample_net"][0][0, ::20, :400],
+        cond=upsampled[0, ::20, :400],
         x0=seen["conv_layers.0"][0][0, ::16, :400],
         x14=seen["conv_layers.14"][0][0, ::16, :400],
     )

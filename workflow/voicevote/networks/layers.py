@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from voicevote.networks import tiled
 from voicevote.networks.linear import Linear
 
 Convolution = nn.Conv1d | nn.Conv2d | nn.ConvTranspose1d | nn.ConvTranspose2d
@@ -22,8 +23,15 @@ def accelerate(
     """
     for name, layer in list(network.named_modules()):
         if isinstance(layer, nn.Linear | Convolution) and (dtype := precision(name)):
-            fast = _Product(layer, dtype) if isinstance(layer, nn.Linear) else _Filter(layer, dtype)
-            network.set_submodule(name, fast)
+            network.set_submodule(name, _faster(layer, dtype))
+
+
+def _faster(layer: nn.Linear | Convolution, dtype: torch.dtype) -> nn.Module:
+    if isinstance(layer, nn.Linear):
+        return _Product(layer, dtype)
+    if dtype == torch.float32 and layer.weight.is_cpu and tiled.suits(layer):
+        return tiled.Tiled(layer)
+    return _Filter(layer, dtype)
 
 
 class _Product(nn.Module):

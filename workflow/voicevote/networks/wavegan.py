@@ -2,6 +2,7 @@
 
 from math import prod, sqrt
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -15,8 +16,23 @@ WIDTH = 64
 LAYERS = 30
 SCALES = (4, 4, 5, 2)
 HOP = prod(SCALES)
+NEARBY = 5  # frames that an upsampled value depends on
 PIECE = 800
 CONTEXT = 45  # frames that a sample can depend on, each way
+
+
+class Condition(NamedTuple):
+    """The upsampled log-mel as a product, so that each layer projects frames and not samples."""
+
+    frames: Tensor  # batch x bands x time
+    nearby: Tensor  # time x NEARBY: the frames that each frame's samples are made of
+    shares: Tensor  # time x HOP x NEARBY
+
+    def add_to(self, samples: Tensor, frames: Tensor) -> Tensor:
+        """Upsample a projection of the frames, and add it in place."""
+        for row, values in zip(samples.mT.unflatten(1, (-1, HOP)), frames.mT, strict=True):
+            row.baddbmm_(self.shares, values[self.nearby])
+        return samples
 
 
 class WaveGan(nn.Module):
@@ -43,7 +59,7 @@ class WaveGan(nn.Module):
         )
 
     def _generate(self, mel: Tensor, noise: Tensor) -> Tensor:
-        condition = self.upsample_net(mel).to(self.dtype)
+        condition = self.upsample_net(mel, self.dtype)
         hidden = self.first_conv(noise)
         total = torch.zeros_like(hidden)
         hidden = hidden.to(self.dtype)
@@ -69,10 +85,15 @@ class _Upsampler(nn.Module):
             steps.append(nn.Conv2d(1, 1, (1, 2 * scale + 1), padding=(0, scale), bias=False))
         self.upsample = nn.ModuleDict({"up_layers": steps})
 
-    def forward(self, mel: Tensor) -> Tensor:
+    def forward(self, mel: Tensor, dtype: torch.dtype) -> Condition:
         smooth = self.conv_in(functional.pad(mel, (2, 2), "replicate"))
-        condition: Tensor = self.upsample["up_layers"](smooth[:, None])[:, 0]
-        return condition.mT.contiguous().mT
+        # All bands are filtered alike, so the response to every fifth frame gives their shares.
+        time, comb = (torch.arange(size, device=mel.device) for size in (mel.shape[-1], NEARBY))
+        combs = (time % NEARBY == comb[:, None]).float()
+        shares = self.upsample["up_layers"](combs[None, None])[0, 0].T.unflatten(0, (-1, HOP))
+        first = time[:, None] - NEARBY // 2
+        nearby = (first + (comb - first) % NEARBY).clamp(0, len(time) - 1)
+        return Condition(smooth, nearby, shares.to(dtype).contiguous())
 
 
 class _Layer(nn.Module):
@@ -83,8 +104,9 @@ class _Layer(nn.Module):
         self.conv1x1_out = nn.Conv1d(WIDTH, WIDTH, 1)
         self.conv1x1_skip = nn.Conv1d(WIDTH, WIDTH, 1)
 
-    def forward(self, hidden: Tensor, condition: Tensor) -> tuple[Tensor, Tensor]:
-        signal, gate = self.conv(hidden).add_(self.conv1x1_aux(condition)).chunk(2, dim=1)
+    def forward(self, hidden: Tensor, condition: Condition) -> tuple[Tensor, Tensor]:
+        both = condition.add_to(self.conv(hidden), self.conv1x1_aux(condition.frames))
+        signal, gate = both.chunk(2, dim=1)
         gated = signal.tanh().mul_(gate.sigmoid())
         return self.conv1x1_out(gated).add_(hidden).mul_(sqrt(0.5)), self.conv1x1_skip(gated)
 

@@ -36,7 +36,7 @@ class Norm(nn.GroupNorm):
 
     def _pooled(self, values: Tensor) -> Tensor:
         """Batch x channels, as its groups' means, shaped to meet an image."""
-        groups = values.unflatten(1, (self.num_groups, -1))
+        groups: Tensor = values.unflatten(1, (self.num_groups, -1))
         return groups.mean(dim=2, keepdim=True).expand_as(groups).flatten(1)[..., None, None]
 
 
