@@ -12,7 +12,8 @@ from voicevote.converters import CONVERTERS
 def main() -> None:
     parser = harness.parser(__doc__)
     parser.add_argument("--directory", type=Path, default=Path(), help="whose store to use")
-    parser.add_argument("--converters", nargs="+", default=list(CONVERTERS))
+    light = [name for name, entry in CONVERTERS.items() if not entry.neural]
+    parser.add_argument("--converters", nargs="+", default=light)
     parser.add_argument("--draws", type=int, default=5)
     arguments = parser.parse_args()
     table = harness.read_manifest(arguments.manifest)

@@ -12,9 +12,11 @@ dependencies:
   - scipy>=1.17
   - setuptools<81
   - soxr-python>=0.5
+  - torchaudio>=2.10
   - tqdm
   - transformers>=5.17
   - xgboost>=3.2
   - pip
   - pip:
       - pyworld==0.3.5
+      - webrtcvad-wheels>=2.0.14

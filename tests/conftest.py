@@ -1,4 +1,7 @@
 import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from hypothesis import settings
@@ -19,6 +22,18 @@ def stand_ins(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("checkpoints")
     yield StandIns(folder, options.parity_dir or VECTORS, options.parity_seed)
     shutil.rmtree(folder)
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    """Serves the folder `served` on loopback."""
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    (tmp_path / "served").mkdir()
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as running:
+        threading.Thread(target=running.serve_forever).start()
+        yield f"http://127.0.0.1:{running.server_port}"
+        running.shutdown()
 
 
 @pytest.fixture(scope="session")

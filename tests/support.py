@@ -53,6 +53,13 @@ def clip_of(wave, converter, speaker="a"):
     return Clip(content, Path("unused"), speaker, len(wave) / RATE, converter.measure(wave))
 
 
+def saved(wave, folder, speaker="a", rate=RATE):
+    """A clip that can be read."""
+    content = audio.identify(wave, rate)
+    file = write_wave(folder / f"{content}.wav", wave, rate, subtype="FLOAT")
+    return Clip(content, file, speaker, len(wave) / rate)
+
+
 def write_wave(path, wave, rate=RATE, **options):
     path.parent.mkdir(parents=True, exist_ok=True)
     soundfile.write(path, wave, rate, **options)

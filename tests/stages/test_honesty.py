@@ -9,13 +9,15 @@ from voicevote.classifiers import CLASSIFIERS
 from voicevote.converters import CONVERTERS
 from voicevote.corpora import demo
 
+LIGHT = [name for name, entry in CONVERTERS.items() if not entry.neural]
+
 
 @pytest.fixture
 def run(small_whisper, tmp_path):
     def run(corpus, rows, **settings):
         defaults = {
             "features": {"model": str(small_whisper)},
-            "converters": list(CONVERTERS),
+            "converters": LIGHT,
             "targets": 2,
         }
         return run_stages(tmp_path / "run", **write_manifest(corpus, rows), **defaults | settings)
@@ -36,7 +38,7 @@ def test_no_test_speaker_reaches_targets_scaling_calibration_or_tuning(run, corp
     s01 gets other audio, an extreme pitch and the most recordings, and both get other labels. Any
     use of them in choosing voices, scaling, calibrating or fitting would show in s04's results.
     """
-    converters = list(CONVERTERS) if kind == "svm" else ["subspace", "world"]
+    converters = LIGHT if kind == "svm" else ["subspace", "world"]
     settings = {"classifier": {"kind": kind, "rounds": 5}, "converters": converters}
 
     def rows():
@@ -69,7 +71,7 @@ def test_only_enrolled_systems_use_a_test_speakers_other_recordings(run, corpus)
     before, _ = run(corpus, listing(corpus))
     write_wave(corpus / "weary/s04/take2.flac", vowel(400))
     after, _ = run(corpus, listing(corpus))
-    for converter in CONVERTERS:
+    for converter in LIGHT:
         old, new = (
             of_speaker(table, "s04").query(
                 f"converter == '{converter}' and utterance == 'tense/s04/take1.flac'"

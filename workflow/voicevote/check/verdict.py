@@ -11,13 +11,14 @@ OK = "ok"
 
 def verdicts(table: pd.DataFrame) -> list[str]:
     """For each voice, what went wrong with it. A figure that was not measured finds no fault."""
+    judged = table.source_before >= LEAST_RECOGNISED
     faults = pd.DataFrame(
         {
             "outputs not finite": table.not_finite > 0,
             "outputs silent": table.silent > MOST_SILENT * table.outputs,
             "words lost": table.words_kept < FEWEST_WORDS,
-            "not the target's voice": (table.source_before >= LEAST_RECOGNISED)
-            & (table.target_after <= table.source_after),
+            "not the target's voice": judged & (table.target_after <= table.source_after),
+            "probe too weak to tell": ~judged & (table.speaker != ""),
         }
     )
     return ["; ".join(faults.columns[row]) or OK for row in faults.to_numpy()]

@@ -1,6 +1,7 @@
 """Whisper's transcripts, and how much of one survives in another."""
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ SURE = -1.0  # the mean log probability below which Whisper's own decoder gives 
 TOKENS_PER_SECOND = 15  # beyond which Whisper is repeating itself
 # In scripts without spaces (Thai to Burmese, kana, Han), each character counts as a word.
 SPACELESS = "\u0e00-\u109f\u3040-\u30ff\u3400-\u9fff"
-WORD = re.compile(rf"[{SPACELESS}]|[^\W{SPACELESS}]+")
+WORD = re.compile(rf"[{SPACELESS}]|[^\s{SPACELESS}]+")
 
 
 class Transcriber:
@@ -58,7 +59,9 @@ class Transcriber:
 
 
 def words(text: str) -> list[str]:
-    return WORD.findall(text.casefold())
+    """Less punctuation and symbols. A regular expression's own words would end at a vowel sign."""
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    return WORD.findall("".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain))
 
 
 def errors(before: str, after: str) -> int:

@@ -93,7 +93,7 @@ def denoised(log_mel: Tensor) -> Tensor:
     quiet = power
     if power.shape[1] > QUIET_FRAMES:
         windows = power[:, :-1].unfold(1, QUIET_FRAMES, 1)
-        quiet = windows[:, windows.logsumexp(dim=(0, 2)).argmin()]
+        quiet = windows[:, windows.logsumexp(dim=(0, 2)).argmin(0, keepdim=True)][:, 0]
     around = functional.pad(quiet.amin(dim=1)[None], (1, 1), "replicate")[0].unfold(0, 3, 1)
     # The band above, and not the band itself, as in the original.
     noise = torch.minimum(around[:, 2], around.sort().values[:, 1])[:, None]

@@ -66,12 +66,12 @@ class KnnVc(Neural[Query, Pool]):
 
     def render(self, source: Query, targets: Sequence[Pool], noise: Noise) -> Tensor:
         matched = [match(source, target, self.settings["neighbours"]) for target in targets]
-        waves: Tensor = self.parts["vocoder"](torch.stack(matched)).cpu()
+        waves: Tensor = self.parts["vocoder"](torch.stack(matched))
         if (level := self.settings["loudness"]) is None:
             return waves
         # Near silence has no loudness, and is left as it is.
-        gains = [(10 ** ((level - loudness(wave)) / 20)).nan_to_num(1, 1) for wave in waves]
-        return waves * torch.stack(gains)[:, None]
+        gains = [(10 ** ((level - loudness(wave)) / 20)).nan_to_num(1, 1) for wave in waves.cpu()]
+        return waves * waves.new_tensor(gains)[:, None]
 
 
 def pool(frames: Tensor, rows: Mapping[str, range]) -> Pool:

@@ -50,7 +50,9 @@ def render_check(check: pd.DataFrame, notes: Sequence[str]) -> str:
     if check.empty:
         return ""
     groups = check.groupby("converter", sort=False)
-    percent = groups.mean(numeric_only=True).map("{:.0%}".format, na_action="ignore").fillna("")
+    percent = groups.mean(numeric_only=True).map(
+        lambda share: "" if pd.isna(share) else f"{share:.0%}"
+    )
     totals = groups[["outputs", "silent", "not_finite"]].sum()
 
     def change(whom: str) -> list[str]:
