@@ -8,6 +8,7 @@ dependencies:
   - pyarrow>=24
   - pysoundfile>=0.13
   - pytorch>=2.10
+  - rapidfuzz>=3
   - safetensors
   - scipy>=1.17
   - setuptools<81

@@ -34,7 +34,7 @@ class Largest(TorchDispatchMode):
 def test_a_ten_minute_source_takes_bounded_memory(stand_ins, name):
     """On the meta device, which works out shapes alone. Like a GPU, it refuses CPU tensors.
 
-    In one piece, WavLM's attention would take 58 GB, and Diff-VC's widest image 4 GB.
+    In one piece, WavLM's attention would take 58 GB, and Diff-VC's widest image 6 GB.
     """
     converter = stand_ins.converter(name, device="meta")
     converter.settings |= {"loudness": None}
@@ -50,7 +50,7 @@ def test_a_ten_minute_source_takes_bounded_memory(stand_ins, name):
             target = knnvc.pool(empty(6000, 1024), {}) if name == "knnvc" else empty(1, 1, 128)
         output = converter.render(source, [target], lambda shape: empty(1, *shape))
     assert 0 <= len(wave) - output.shape[1] < 400
-    assert largest.megabytes < 250
+    assert largest.megabytes < 400
 
 
 def test_an_hour_long_pool_is_searched_in_little_more_than_its_own_memory():

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
-from torchaudio.functional import edit_distance
+from rapidfuzz.distance import Levenshtein
 from transformers.modeling_outputs import BaseModelOutput
 
 from voicevote.audio import RATE, Wave
@@ -66,4 +66,4 @@ def words(text: str) -> list[str]:
 
 def errors(before: str, after: str) -> int:
     """Words changed, added or lost, but no more than there were: a runaway weighs as one loss."""
-    return min(int(edit_distance(words(before), words(after))), len(words(before)))
+    return min(Levenshtein.distance(words(before), words(after)), len(words(before)))
