@@ -32,7 +32,7 @@ rule fetch:
     input:
         rules.encoder.output,
         rules.checkpoints.output,
-        rules.listener.output if plan.audible else [],
+        rules.listener.output if plan.checked else [],
         plan.corpus_folder,
 
 

@@ -57,18 +57,29 @@ def convert(model: Model, clip: Clip, voices: Sequence[Voice]) -> list[Wave]:
     return list(model.convert(model.read(clip), Voice("", [clip]), voices))
 
 
+def clock() -> float:
+    if torch.cuda.is_available():
+        torch.cuda.synchronize()
+    return time.perf_counter()
+
+
+def warm_up(model: Model, clip: Clip, voice: Voice) -> None:
+    group = next(model.prepare([Voice("", voice.reference[:1])]))
+    next(model.convert(model.read(clip)[: model.rate // 4], Voice("", [clip]), group))
+
+
 def ours(model: Model, clips: Sequence[Clip], voices: Sequence[Voice]) -> Cost:
-    assert model.parts
-    start, converting = time.perf_counter(), 0.0
+    warm_up(model, clips[0], voices[0])
+    start, converting = clock(), 0.0
     for group in model.prepare(voices):
 
         def store(clip: Clip, group: Sequence[Voice] = group) -> object:
             return [audio.pack(wave, "") for wave in convert(model, clip, group)]
 
-        converting -= time.perf_counter()
+        converting -= clock()
         list(in_threads(store, clips, model.workers))
-        converting += time.perf_counter()
-    preparing = time.perf_counter() - start - converting
+        converting += clock()
+    preparing = clock() - start - converting
     return Cost(preparing / len(voices), converting / len(clips) / len(voices))
 
 
@@ -77,15 +88,16 @@ def plain(model: Model, clips: Sequence[Clip], voices: Sequence[Voice], pool: bo
     loaders = model.loaders(model.settings)
     model.parts = {role: load(files[role]).to(device) for role, load in loaders.items()}
     model.workers = 1  # so that each operation has all cores
-    start = time.perf_counter()
+    warm_up(model, clips[0], voices[0])
+    start = clock()
     once = 0.0
     if pool:
         next(model.prepare(voices))
-        once = time.perf_counter() - start
+        once = clock() - start
     for index, clip in enumerate(clips):
         voice = voices[index % len(voices)]
         convert(model, clip, [voice] if pool else next(model.prepare([voice])))
-    return Cost(once / len(voices), (time.perf_counter() - start - once) / len(clips))
+    return Cost(once / len(voices), (clock() - start - once) / len(clips))
 
 
 def error(exact: Wave, rounded: Wave) -> dict[str, float]:

@@ -133,3 +133,19 @@ def test_validation_speakers_who_lack_a_class_give_way_to_inner_folds():
     training = speech([0] * 100 + [1] * 20)
     lacking = fit(training, validation=speech([0] * 30, seed=1))
     np.testing.assert_array_equal(lacking.calibration.offsets, fit(training).calibration.offsets)
+
+
+@kinds
+def test_a_voice_that_is_left_with_one_class_predicts_it(kind):
+    test = speech([0, 1] * 5, seed=1)
+    assert fit(speech([1] * 12), kind).predict(test.features, 2).tolist() == [[0, 1]] * 10
+
+
+def test_a_recording_that_one_voice_lacks_weighs_the_same_in_the_others():
+    plain = speech([0, 1] * 30, np.arange(60) // 5)
+    features = np.repeat(plain.features, 2, axis=0)
+    whole = model.Speech(features.copy(), plain.labels, plain.speakers, np.array(["0", ""]))
+    features[0, 0] = np.nan
+    gapped = model.Speech(features, plain.labels, plain.speakers, whole.targets)
+    found, wanted = (fit(each).predict(plain.features, 2) for each in (gapped, whole))
+    np.testing.assert_allclose(found, wanted, atol=0.02)

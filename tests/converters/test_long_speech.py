@@ -31,11 +31,12 @@ class Largest(TorchDispatchMode):
 
 @pytest.mark.parametrize("name", ["knnvc", "triaan", "diffvc"])
 @torch.no_grad()
-def test_a_ten_minute_source_takes_bounded_memory(stand_ins, name):
+def test_a_ten_minute_source_makes_no_large_tensor(stand_ins, monkeypatch, name):
     """On the meta device, which works out shapes alone. Like a GPU, it refuses CPU tensors.
 
     In one piece, WavLM's attention would take 58 GB, and Diff-VC's widest image 6 GB.
     """
+    monkeypatch.setattr(torch.nn.GRU, "cpu", lambda layer: layer)
     converter = stand_ins.converter(name, device="meta")
     converter.settings |= {"loudness": None}
     wave, empty = np.ones(60 * MINUTES * converter.rate, np.float32), converter.tensor([]).new_empty
@@ -61,6 +62,16 @@ def test_an_hour_long_pool_is_searched_in_little_more_than_its_own_memory():
         matched = knnvc.match(knnvc.Query(3 * sought, ""), knnvc.pool(frames, {}), 1)
     assert torch.equal(matched, sought)
     assert largest.megabytes < 2
+
+
+def test_an_hour_of_reference_is_encoded_straight_into_its_pool(stand_ins, monkeypatch, tmp_path):
+    converter = stand_ins.converter("knnvc", device="meta", trim=False)
+    converter.parts = {"encoder": lambda wave: wave.new_empty(len(wave) // 320 - 1, wavlm.WIDTH)}
+    monkeypatch.setattr(Clip, "read", lambda clip: np.ones(60 * RATE, np.float32))
+    voice = Voice("", [Clip(str(minute), tmp_path, "", 60) for minute in range(60)])
+    pool = converter.encode_target(voice)
+    assert len(pool.frames) == sum(map(len, pool.rows.values())) == 60 * 2999
+    assert pool.frames.untyped_storage().nbytes() < 1.01 * pool.frames.nbytes
 
 
 def test_only_a_few_long_targets_are_held_at_once(stand_ins, monkeypatch):

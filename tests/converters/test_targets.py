@@ -34,3 +34,11 @@ def test_a_reference_is_at_most_two_minutes_whatever_the_order_of_files(shuffled
 
 def test_a_speakers_only_recording_is_their_reference_however_long():
     assert len(speaker_voices(clips(a=[300]), 1, 0)[0].reference) == 1
+
+
+@given(st.lists(st.floats(0.1, 400), min_size=1), st.integers(0, 9))
+def test_a_reference_has_a_minute_if_the_speaker_has(durations, seed):
+    (voice,) = speaker_voices(clips(a=durations), 1, seed)
+    seconds = [clip.seconds for clip in voice.reference]
+    assert sum(seconds) > 60 or len(seconds) == len(durations)
+    assert sum(seconds[:-1]) <= 120

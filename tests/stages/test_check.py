@@ -1,5 +1,7 @@
 """The conversion check, on converters whose effect is known."""
 
+import json
+import shutil
 from types import SimpleNamespace
 
 import numpy as np
@@ -9,6 +11,7 @@ import pytest
 from support import listing, vowel, write_manifest, write_wave
 from voicevote import config, converters, parquet
 from voicevote.check import listener as listening
+from voicevote.check.verdict import verdicts
 from voicevote.converters.base import Converter
 from voicevote.converters.targets import speaker_voices
 from voicevote.errors import InputError
@@ -118,9 +121,49 @@ def test_words_are_compared_where_whisper_was_sure_of_the_original(run, monkeypa
 def test_a_converter_that_makes_nothing_finite_gives_up_and_stores_none_of_it(
     run, small_whisper, tmp_path
 ):
-    with pytest.raises(InputError, match="8 of the first 8 outputs were not finite"):
+    with pytest.raises(InputError, match="not finite for 8 of the first 8 recordings"):
         run(lambda wave, source, voice: wave + np.inf, str(small_whisper))
     assert not list(tmp_path.glob("store/known-*/*"))
+
+
+def test_a_few_bad_recordings_never_keep_a_job_from_resuming(run, small_whisper):
+    converted = []
+
+    def effect(wave, source, voice):
+        converted.append(source.name)
+        if len(converted) == 90:
+            raise KeyboardInterrupt
+        return wave * np.nan if source.name == "s03" else wave
+
+    with pytest.raises(KeyboardInterrupt):
+        run(effect, str(small_whisper))
+    table, _ = run(effect, str(small_whisper))
+    assert list(table.not_finite) == [8, 8]
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "passes"), [(0.1, 0.6, True), (0.5, 0.4, False), (0, 0.05, False)]
+)
+def test_a_voice_passes_only_if_the_target_is_often_heard(source, target, passes):
+    figures = {"speaker": "a", "outputs": 9, "silent": 0, "not_finite": 0, "words_kept": np.nan}
+    shares = {"source_before": 0.9, "target_before": 0.03}
+    table = pd.DataFrame([figures | shares]).assign(source_after=source, target_after=target)
+    assert verdicts(table) == ["ok" if passes else "not the target's voice"]
+
+
+@pytest.mark.parametrize(
+    ("generation", "transcribes"),
+    [({}, False), ({"is_multilingual": True}, False), ({"is_multilingual": False}, True)],
+)
+def test_a_whisper_saved_without_its_languages_only_identifies(
+    small_whisper, tmp_path, generation, transcribes
+):
+    model = shutil.copytree(small_whisper, tmp_path / "model")
+    (model / "generation_config.json").write_text(json.dumps(generation))
+    for file in (model / "tokenizer.json", tmp_path / "encoder.json"):
+        file.write_text("{}")
+    listener.run(tmp_path / "out", tmp_path / "encoder.json", str(model), True)
+    assert json.loads((tmp_path / "out").read_text())["transcribes"] == transcribes
 
 
 def test_the_listener_must_be_a_whisper(tmp_path):

@@ -4,6 +4,8 @@ import hashlib
 import json
 import os
 import shutil
+from argparse import Namespace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -71,7 +73,9 @@ DAMAGE = {
     "is a web page": lambda file: file.write_text("\n<!DOCTYPE html><title>Virus scan</title>"),
     "is cut short,": lambda file: file.write_bytes(file.read_bytes()[:-1000]),
     "is no checkpoint": lambda file: file.write_bytes(b""),
-    "holds code": lambda file: torch.save({"model": Payload(file.with_name("ran"))}, file),
+    "holds code (posix.mkdir)": lambda file: torch.save(
+        {"model": Payload(file.with_name("ran"))}, file
+    ),
     "has no 'model'": lambda file: torch.save({"generator": {}}, file),
     "lacks first_conv.bias": edited(lambda state: state.pop("first_conv.bias")),
     "has an extra more": edited(lambda state: state.update(more=torch.ones(1))),
@@ -89,6 +93,19 @@ def test_a_wrong_file_is_named_with_its_url_and_place_and_left_alone(project, se
         assert part in message
     assert project.vocoder.read_bytes() == before
     assert not project.vocoder.with_name("ran").exists()
+
+
+@pytest.mark.parametrize("make", [Path.mkdir, lambda path: path.symlink_to("unmounted")])
+def test_a_folder_or_a_broken_link_is_named_and_left_alone(project, make):
+    project.vocoder.rename(project.served / VOCODER)
+    make(project.vocoder)
+    assert f"- {VOCODER}: the file cannot be read" in project.complaint()
+    assert not project.vocoder.is_file()
+
+
+def test_a_training_scripts_arguments_do_no_harm(project):
+    torch.save(torch.load(project.vocoder) | {"args": Namespace(rate=1)}, project.vocoder)
+    assert "vocoder" in project.run()
 
 
 def test_all_bad_downloads_are_listed_at_once_and_none_is_kept(project, server):

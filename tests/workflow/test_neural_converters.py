@@ -9,6 +9,7 @@ import pytest
 
 from support import Run, vowel, write_manifest, write_wave
 from voicevote.digests import file_digest
+from voicevote.plan import Plan
 
 NEURAL = ["knnvc", "triaan", "diffvc"]
 
@@ -83,3 +84,11 @@ def test_only_neural_conversion_asks_for_a_gpu(settings, tmp_path, device, gpus)
     output = Run(tmp_path, settings, "--dry-run").output
     assert len(re.findall(r"resources:.*\bgpu=1", output)) == gpus
     assert not (tmp_path / "my weights").exists()
+
+
+def test_the_checkpoints_are_recorded_anew_when_the_project_moves(settings, tmp_path, monkeypatch):
+    jobs = set()
+    for folder in (tmp_path, tmp_path / "served"):
+        monkeypatch.chdir(folder)
+        jobs.add(Plan(settings, "results").checkpoints)
+    assert len(jobs) == 2

@@ -34,6 +34,7 @@ class Project:
             "features": {"model": str(folder / "model"), "precision": "float32"},
             "converters": ["world"],
             "targets": 2,
+            "check": {"excerpts": 0},
         }
         self.first = self.run()
 
@@ -138,6 +139,12 @@ def test_moving_the_corpus_and_renaming_the_experiment_costs_nothing(project):
     )
 
 
+def test_the_conversion_check_and_the_classifiers_leave_each_other_alone(project):
+    assert project.run(check={"excerpts": 2}).work == NO_WORK
+    assert "check" not in project.run("--dry-run", classifier={"kind": "svm"}).jobs
+    project.run(classifier={"kind": "ridge"})
+
+
 def test_a_deleted_store_is_refilled_only_when_it_is_needed(project, tmp_path):
     shutil.rmtree(project.folder / "results/_store")
     assert "Nothing to be done" in project.run().output
@@ -147,7 +154,7 @@ def test_a_deleted_store_is_refilled_only_when_it_is_needed(project, tmp_path):
 
 
 def test_converters_share_the_original_features_and_leave_the_others_alone(project):
-    run = project.run(converters=["world", "none", "subspace"])
+    run = project.run(converters=["world", "none", "subspace"], check={"excerpts": 0})
     assert run.jobs["train"] == 2
     assert run.work == {"converted": 0, "encoded": RECORDINGS, "trained": 2}
     project.run(converters=["world"])

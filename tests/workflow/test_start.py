@@ -21,6 +21,12 @@ def test_a_users_config_inherits_nothing_from_the_demo(corpus, tmp_path):
     assert "results/corpus/features/warp.parquet" in run.output
 
 
+def test_the_conversion_check_can_be_skipped(tmp_path):
+    jobs = Run(tmp_path, {"check": {"excerpts": 0}}, "--dry-run").jobs
+    assert jobs["tables"] == 1
+    assert not {"check", "listener"} & set(jobs)
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [

@@ -1,4 +1,4 @@
-if plan.audible:
+if plan.checked:
 
     rule listener:
         input:
@@ -20,8 +20,8 @@ if plan.audible:
         input:
             job=plan.check,
             manifest=rules.manifest.output.manifest,
-            voices=collect(rules.convert.output.voices, converter=plan.audible),
-            conversions=collect(rules.convert.output.conversions, converter=plan.audible),
+            voices=collect(rules.convert.output.voices, converter=plan.checked),
+            conversions=collect(rules.convert.output.conversions, converter=plan.checked),
             listener=rules.listener.output.listener,
             audio_store="<store>/audio/.created",
             store="<store>/check/.created",

@@ -18,7 +18,7 @@ rule tables:
     input:
         job=plan.tables,
         predictions=rules.vote.output.predictions,
-        checks=[rules.check.output.check] if plan.audible else [],
+        checks=[rules.check.output.check] if plan.checked else [],
     output:
         summary="<experiment>/tables/summary.parquet",
         summary_csv="<experiment>/tables/summary.csv",

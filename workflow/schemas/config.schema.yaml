@@ -246,9 +246,9 @@ properties:
         type: string
         minLength: 1
       excerpts:
-        description: Recordings whose speaker is identified, in each voice.
+        description: Recordings whose speaker is identified, in each voice. 0 skips the check.
         type: integer
-        minimum: 1
+        minimum: 0
         default: 64
       transcripts:
         description: How many of those are also transcribed. 0 leaves words unchecked.

@@ -65,7 +65,7 @@ def needed(
             if name not in URLS
         ],
     )
-    folder, mirror = Path(source["folder"]).expanduser().absolute(), source.get("mirror")
+    folder, mirror = Path(source["folder"]), source.get("mirror")
     names = {role: f"{converter}/{file}" for role, file in _files(converter, settings).items()}
     return {
         role: Checkpoint(

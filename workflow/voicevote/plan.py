@@ -29,7 +29,8 @@ class Plan:
         self.config = resolve(config)
         self.name: str = self.config["name"]
         self.converters: list[str] = self.config["converters"]
-        self.audible = [name for name in self.converters if CONVERTERS[name].audible]
+        audible = [name for name in self.converters if CONVERTERS[name].audible]
+        self.checked = audible if self.config["check"]["excerpts"] else []
         self.descriptions: dict[str, str] = {}  # by digest
         self._paths: dict[str, None] = {}
         self._results = results
@@ -40,17 +41,17 @@ class Plan:
         self.manifest = self._manifest()
         self.encoder = self._encoder()
         self.checkpoints = self._checkpoints()
-        checked = []
-        if self.audible:
+        checks = []
+        if self.checked:
             self.listener = self._listener()
             self.check = self._check()
-            checked.append(self.check)
+            checks.append(self.check)
         trained = [self.train(converter) for converter in self.converters]
         synthetic = self.config["corpus"]["format"] == "demo"
         self.vote = self._job("vote", {"synthetic": synthetic, **self._pick("metric")}, trained)
         system = f"{self.config['features']['model']}, {self.config['classifier']['kind']}"
         settings = {"system": system, **self._pick("name", "metric", "seed")}
-        self.tables = self._job("tables", settings, [self.vote, *checked])
+        self.tables = self._job("tables", settings, [self.vote, *checks])
 
     def convert(self, converter: str) -> str:
         entry = CONVERTERS[converter]
@@ -132,6 +133,7 @@ class Plan:
 
     def _checkpoints(self) -> str:
         source = self.config["checkpoints"]
+        source = {**source, "folder": str(Path(source["folder"]).expanduser().absolute())}
         sections = {name: self.config[name] for name in self.converters if CONVERTERS[name].neural}
         files = [
             file
@@ -146,7 +148,8 @@ class Plan:
     def _listener(self) -> str:
         check = self.config["check"]
         settings = {"model": check.get("model"), "transcribes": check["transcripts"] > 0}
-        data = _model_state(check["model"], "check.model") if "model" in check else ""
+        model = check.get("model", self.config["features"]["model"])
+        data = _model_state(model, "check.model", weights.TEXT)
         return self._job("listener", settings, [self.encoder], data=data)
 
     def _check(self) -> str:
@@ -155,7 +158,7 @@ class Plan:
             **{key: self.config["features"][key] for key in ("device", "precision")},
             **self._pick("seed"),
         }
-        return self._job("check", settings, [self.listener, *map(self.convert, self.audible)])
+        return self._job("check", settings, [self.listener, *map(self.convert, self.checked)])
 
     def _pick(self, *keys: str) -> dict[str, Any]:
         return {key: self.config[key] for key in keys}
@@ -186,6 +189,7 @@ class Plan:
         return path
 
 
-def _model_state(model: str, setting: str) -> str:
-    folder = weights.local(model, setting)
-    return stamp(weights.model_files(folder) if folder else [])
+def _model_state(model: str, setting: str, extra: Iterable[str] = ()) -> str:
+    if not (folder := weights.local(model, setting)):
+        return ""
+    return stamp([*weights.model_files(folder), *filter(Path.exists, map(folder.joinpath, extra))])

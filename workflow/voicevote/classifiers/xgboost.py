@@ -30,5 +30,10 @@ def boosted_trees(
         kept = row > 0
         data = xgboost.QuantileDMatrix(features[kept], labels[kept], weight=row[kept], max_bin=BINS)
         booster = xgboost.train(parameters, data, settings["rounds"])
-        scorers.append(partial(booster.inplace_predict, predict_type="margin"))
+        scorers.append(partial(_margins, booster))
     return scorers
+
+
+def _margins(booster: xgboost.Booster, features: Array) -> Array:
+    margins: Array = booster.inplace_predict(features, predict_type="margin", strict_shape=True)
+    return margins

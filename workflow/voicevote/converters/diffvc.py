@@ -46,7 +46,7 @@ class DiffVc(Neural[Mels, Tensor]):
 
     def measure(self, wave: Wave) -> Array:
         """The speaker encoder would make up a voice for speech that its detector rejects."""
-        return super().measure(speaker.spoken(wave))
+        return super().measure(speaker.spoken(wave[: int(self.reference_seconds * RATE)]))
 
     def encode_target(self, voice: Voice) -> Tensor:
         def joined(rate: int) -> Wave:

@@ -1,4 +1,4 @@
-"""What the converters with checkpoints share: each source and each target is encoded once."""
+"""What the converters with checkpoints share: one encoding serves many pairs."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -51,7 +51,8 @@ class Neural(Converter, ABC, Generic[Source, Target]):
     def __init__(self, setup: Setup) -> None:
         self.setup, self.settings = setup, setup.settings
         gpu = setup.device.type == "cuda"
-        self.workers = min(cores(), GPU_WORKERS if gpu else CPU_WORKERS)
+        threads = -(-cores() // (GPU_WORKERS if gpu else CPU_WORKERS))
+        self.workers = cores() // threads
         # On a CPU, a batch is no faster than its members one by one.
         self.batch_seconds = GPU_BATCH_SECONDS if gpu else 0
         self.targets: dict[str, Target] = {}

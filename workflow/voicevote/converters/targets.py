@@ -31,14 +31,15 @@ def speaker_voices(
 
 
 def _reference(clips: Sequence[Clip], seed: int, seconds: float) -> list[Clip]:
-    """As many whole recordings as fit, and at least one.
+    """Whole recordings until one does not fit. It is taken too if half of the time is left.
 
     They are shuffled by their sound, because file names often sort by label.
     """
     reference: list[Clip] = []
+    total = 0.0
     for clip in sorted(clips, key=lambda clip: digest(seed, clip.content)):
-        seconds -= clip.seconds
-        if seconds < 0 and reference:
+        if total + clip.seconds > seconds and total > seconds / 2:
             break
         reference.append(clip)
+        total += clip.seconds
     return reference

@@ -53,8 +53,11 @@ class TriaanVc(Neural[Content, Speaker]):
         return wave / max(np.abs(wave).max(), np.float32(1))
 
     def encode_target(self, voice: Voice) -> Speaker:
-        waves = (self.read(clip)[: int(self.reference_seconds * RATE)] for clip in voice.reference)
-        features = [self.features(self.lengthen(wave)) for wave in waves]
+        features, room = [], int(self.reference_seconds * RATE)
+        for clip in voice.reference:
+            wave = self.read(clip)[:room]
+            features.append(self.features(self.lengthen(wave)))
+            room -= len(wave)
         speaker: Speaker = self.parts["model"].speaker(torch.cat(features, dim=1))
         return speaker
 
@@ -85,7 +88,7 @@ def statistics(file: Path) -> Tensor:
     """Each band's mean and deviation, as 2 x bands x 1."""
     try:
         values = torch.tensor(np.load(file, allow_pickle=False), dtype=torch.float32)
-    except (ValueError, EOFError, TypeError) as error:
+    except Exception as error:  # NumPy tries several formats, each with its own errors
         raise WrongFileError("is cut short, or is no NumPy array") from error
     if values.shape != (2, BANDS) or not (values.isfinite().all() and values[1].min() > 0):
         raise WrongFileError(f"does not hold the means and deviations of {BANDS} bands")

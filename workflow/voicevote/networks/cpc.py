@@ -35,8 +35,11 @@ class Cpc(nn.Module):
             PIECE,
             CONTEXT,
         )
-        frames: Tensor = self.gAR["baseNet"](local[0].T)[0]
-        return frames.T
+        frames, state = [], None
+        for piece in local[0].T.split(PIECE):  # cuDNN takes at most 65,535 steps at once
+            outputs, state = self.gAR["baseNet"](piece, state)
+            frames.append(outputs)
+        return torch.cat(frames).T
 
     def accelerate(self, dtype: torch.dtype) -> None:
         layers.accelerate(self)

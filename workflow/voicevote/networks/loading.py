@@ -1,5 +1,7 @@
 """Published checkpoints into networks, strictly and without running any code in them."""
 
+import re
+from argparse import Namespace
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
@@ -16,9 +18,13 @@ State = dict[str, Tensor]
 def read(file: Path, *keys: str) -> State:
     """The tensors that the file holds under these keys, with weight normalisation folded in."""
     try:
-        state = torch.load(file, "cpu", weights_only=True)
+        # Training scripts often save their arguments too, which are plain values.
+        with torch.serialization.safe_globals([Namespace]):
+            state = torch.load(file, "cpu", weights_only=True)
     except Exception as error:  # the unpickler raises errors of many unrelated types
-        raise WrongFileError("is cut short, is no checkpoint, or holds code") from error
+        if refused := re.search(r"GLOBAL (\S+)", str(error)):
+            raise WrongFileError(f"holds code ({refused[1]}), which is never run") from error
+        raise WrongFileError("is cut short, or is no checkpoint") from error
     for key in keys:
         if not isinstance(state, Mapping) or key not in state:
             raise WrongFileError(f"is another checkpoint: it has no {key!r}")

@@ -63,7 +63,10 @@ class Triaan(nn.Module):
         # CPC is often a frame short. The original lets the zeros into all statistics.
         padded = functional.pad(features, (0, len(pitch) - features.shape[-1]))
         stacked = torch.cat([self.cnt_encoder(padded[None]), pitch[None, None]], CHANNELS)
-        fused: Tensor = self.linear(self.rnn_layer(stacked.mT)[0])
+        smoothed = self.rnn_layer(stacked.mT.to(self.get_parameter("rnn_layer.bias_hh_l0").device))[
+            0
+        ]
+        fused: Tensor = self.linear(smoothed.to(stacked.device))
         return fused.mT
 
     def speaker(self, features: Tensor) -> Speaker:
@@ -78,6 +81,7 @@ class Triaan(nn.Module):
     def accelerate(self, dtype: torch.dtype) -> None:
         """All in float32: each of its many norms would magnify the rounding before it."""
         layers.accelerate(self)
+        self.rnn_layer.cpu()  # it is tiny, and cuDNN takes at most 65,535 steps
 
 
 class _Convolution(nn.Module):

@@ -11,7 +11,6 @@ from voicevote import parquet, spreadsheet
 from voicevote.check import identity, sample, verdict, words
 from voicevote.check.listener import Listener
 from voicevote.check.sample import Span
-from voicevote.encoders.weights import TEXT
 from voicevote.store import Row, Shelf
 
 COLUMNS = [
@@ -52,7 +51,7 @@ def run(
     notes = []
     if transcripts and not described["transcribes"]:
         notes.append(
-            f"Words were not checked, for {described['model']} lacks {' or '.join(TEXT)}. "
+            f"Words were not checked, for {described['model']} lacks a tokenizer or its languages. "
             "Set check.model to a Whisper that can transcribe."
         )
     elif transcripts:

@@ -1,6 +1,7 @@
 """Fetch the checkpoints that are missing, try them all, and record exactly which they are."""
 
 import json
+import os
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -43,7 +44,7 @@ def run(
 
 def _provide(file: Checkpoint, objection: Callable[[Path], str | None]) -> None:
     """A file that is there is never replaced, for it may be the user's only copy."""
-    if not file.path.exists():
+    if not os.path.lexists(file.path):
         download.fetch(file.url, file.path, objection)
     elif fault := objection(file.path):
         raise InputError(
@@ -53,11 +54,13 @@ def _provide(file: Checkpoint, objection: Callable[[Path], str | None]) -> None:
 
 
 def _objection(file: Checkpoint, load: Callable[[Path], object], path: Path) -> str | None:
-    with path.open("rb") as stream:
-        if stream.read(64).lstrip().startswith(b"<"):
-            return "is a web page, such as Google Drive sends in a large file's place"
     try:
+        with path.open("rb") as stream:
+            if stream.read(64).lstrip().startswith(b"<"):
+                return "is a web page, such as Google Drive sends in a large file's place"
         load(path)
+    except OSError as error:
+        return f"cannot be read ({error.strerror})"
     except WrongFileError as error:
         return str(error)
     if file.sha256 and (found := file_digest(path)) != file.sha256:

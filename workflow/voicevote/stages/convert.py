@@ -19,7 +19,7 @@ from voicevote.evaluation.enrolment import objection
 from voicevote.parallel import in_threads, progress
 from voicevote.store import Row, Shelf
 
-# A job gives up once this many outputs, and most of its outputs, were not finite.
+# A job gives up once this many recordings, and half of all so far, were not finite.
 HOPELESS = 8
 
 log = logging.getLogger(__name__)
@@ -163,21 +163,22 @@ def _convert(
     for group in model.prepare(list(dict.fromkeys(pairs))):
         todo = missing(group)
         done = progress(in_threads(convert, todo, model.workers), f"Converting ({name})", len(todo))
-        shelf.add(_unless_hopeless(name, (row for rows in done for row in rows)))
+        shelf.add(_unless_hopeless(name, done, stored=len(tasks) - len(todo)))
     log.info("%s: converted %d recordings.", name, len(pairs))
 
 
-def _unless_hopeless(name: str, rows: Iterable[Row]) -> Iterator[Row]:
-    """Hold failed rows back to the end, so that a job that gives up has stored none of them."""
+def _unless_hopeless(name: str, recordings: Iterable[list[Row]], stored: int) -> Iterator[Row]:
+    """Hold failures back to the end, so that a job that gives up has stored none of them."""
     failed = []
-    for count, row in enumerate(rows, 1):
-        if not np.isnan(row["level"]):
-            yield row
+    for count, rows in enumerate(recordings, stored + 1):
+        if not any(np.isnan(row["level"]) for row in rows):
+            yield from rows
             continue
-        failed.append(row)
+        failed.append(rows)
         if len(failed) >= max(HOPELESS, count / 2):
             raise InputError(
-                f"{name}: {len(failed)} of the first {count} outputs were not finite. Its weights "
-                "may be damaged, or need `conversion: {precision: float32}`."
+                f"{name}: outputs were not finite for {len(failed)} of the first {count} "
+                "recordings. Its weights may be damaged, "
+                "or need `conversion: {precision: float32}`."
             )
-    yield from failed
+    yield from (row for rows in failed for row in rows)

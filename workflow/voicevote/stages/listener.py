@@ -23,6 +23,16 @@ def run(listener: Path, encoder: Path, model: str | None, transcribes: bool) -> 
         "revision": None if weights.local(model) else folder.name,
         "sha256": {file.name: file_digest(file) for file in weights.model_files(folder)},
         "layers": config["encoder_layers"],
-        "transcribes": all((folder / name).exists() for name in weights.TEXT),
+        "transcribes": _can_transcribe(folder),
     }
     listener.write_text(json.dumps(description, indent=2))
+
+
+def _can_transcribe(folder: Path) -> bool:
+    """A fine-tuned model is often saved without its tokenizer, or without its languages."""
+    if not all((folder / name).exists() for name in weights.TEXT):
+        return False
+    generation = json.loads((folder / "generation_config.json").read_bytes())
+    if generation.get("is_multilingual"):
+        return {"lang_to_id", "task_to_id"}.issubset(generation)
+    return "is_multilingual" in generation
