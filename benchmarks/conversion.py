@@ -1,13 +1,15 @@
-"""Converted seconds per second of the neural converters, beside the original programs' way.
+"""The neural converters' rounding, memory, and speed beside the original programs' way.
 
 That way is float32 and one pair at a time on all cores. It encodes the source for every pair, and
 the target too, except in kNN-VC. It runs our networks in torch's ordinary layers and memory layout.
 """
 
 import argparse
+import resource
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -26,7 +28,8 @@ from voicevote.converters.triaan import log_mel
 from voicevote.networks import hardware
 from voicevote.parallel import cores, in_threads
 
-CLIP_SECONDS, REFERENCE_CLIPS, TARGETS = 4, 30, 8
+CLIP_SECONDS, REFERENCE_CLIPS = 4, 30
+CORPUS_CLIPS, TARGETS = 1000, 8  # the job that times are scaled to
 # Clips that are timed. Diff-VC is timed at two numbers of steps, and its times drawn out to 30.
 CLIPS = {"knnvc": 6, "triaan": 6, "diffvc": 2}
 PLAIN_PAIRS = {"knnvc": 12, "triaan": 2, "diffvc": 1}
@@ -34,7 +37,10 @@ PLAIN_PAIRS = {"knnvc": 12, "triaan": 2, "diffvc": 1}
 SOME = {"knnvc": TARGETS, "triaan": 3, "diffvc": 1}
 STEPS = (1, 3)
 
+DEFAULTS = config.resolve({"corpus": {"format": "demo"}})
+
 Model = Neural[Any, Any]
+Build = Callable[..., Model]  # from a precision and any other settings
 
 
 class Cost(NamedTuple):
@@ -100,57 +106,25 @@ def plain(model: Model, clips: Sequence[Clip], voices: Sequence[Voice], pool: bo
     return Cost(once / len(voices), (clock() - start - once) / len(clips))
 
 
-def error(exact: Wave, rounded: Wave) -> dict[str, float]:
-    mels = [20 * log_mel(torch.tensor(wave)) for wave in (exact, rounded)]
-    return {
-        "SNR dB": float(10 * np.log10(np.sum(exact**2) / np.sum((rounded - exact) ** 2))),
-        "mel error dB": float((mels[0] - mels[1]).abs().mean()),
-    }
-
-
-def compare(
-    name: str, arguments: argparse.Namespace, clips: Sequence[Clip], voices: Sequence[Voice]
-) -> Iterator[dict[str, Any]]:
-    defaults = config.resolve(
-        {"corpus": {"format": "demo"}, "checkpoints": {"folder": arguments.checkpoints}}
-    )
-    needed = checkpoints.needed(name, defaults[name], defaults["checkpoints"])
-    files = {role: file.path for role, file in needed.items()}
-
-    def build(precision: str, **settings: int) -> Model:
-        setup = Setup(files, defaults[name] | settings, *hardware.choose("auto", precision), seed=0)
-        model: Model = converters.find(name)(setup)
-        return model
+def speed(name: str, build: Build, stream: Iterator[Clip]) -> Iterator[dict[str, Any]]:
+    voices = [Voice("", list(islice(stream, REFERENCE_CLIPS))) for _ in range(SOME[name])]
+    few, timed = (list(islice(stream, counts[name])) for counts in (PLAIN_PAIRS, CLIPS))
 
     def cost(precision: str, measure: Callable[[Model], Cost]) -> Cost:
         if name != "diffvc":
             return measure(build(precision))
-        few, more = (np.array(measure(build(precision, steps=steps))) for steps in STEPS)
-        return Cost(*(few + (more - few) * (defaults[name]["steps"] - STEPS[0]) / np.ptp(STEPS)))
+        first, second = (np.array(measure(build(precision, steps=steps))) for steps in STEPS)
+        further = DEFAULTS[name]["steps"] - STEPS[0]
+        return Cost(*(first + (second - first) * further / np.ptp(STEPS)))
 
-    def rounding() -> dict[str, float]:
-        """On a clip's first second with a short reference, at all the default steps."""
-        source, voice = Voice("", clips[:1]), Voice("", voices[0].reference[:2])
-        waves: list[Wave] = []
-        for model in map(build, ("float32", "bfloat16")):
-            model.workers = 1
-            group = next(model.prepare([voice]))
-            waves += model.convert(model.read(clips[0])[: model.rate], source, group)
-        return error(*waves)
-
-    if arguments.rounding:
-        yield {"converter": name, **rounding()}
-        return
-    timed, few, some = clips[: CLIPS[name]], clips[: PLAIN_PAIRS[name]], voices[: SOME[name]]
-    costs = {"original's way": cost("float32", lambda m: plain(m, few, some, name == "knnvc"))}
+    costs = {"original's way": cost("float32", lambda m: plain(m, few, voices, name == "knnvc"))}
     native = str(hardware.choose("auto", "auto")[1]).removeprefix("torch.")
     for precision in dict.fromkeys(["float32", native]):
-        costs[precision] = cost(precision, lambda model: ours(model, timed, some))
-    pairs = arguments.clips * TARGETS
+        costs[precision] = cost(precision, lambda model: ours(model, timed, voices))
+    pairs = CORPUS_CLIPS * TARGETS
     seconds = {way: target * TARGETS + pair * pairs for way, (target, pair) in costs.items()}
     for way, (target, pair) in costs.items():
         yield {
-            "converter": name,
             "way": way,
             "target s": target,
             "pair s": pair,
@@ -159,21 +133,69 @@ def compare(
         }
 
 
+def rounding(name: str, build: Build, stream: Iterator[Clip]) -> Iterator[dict[str, Any]]:
+    """bfloat16 against float32, for a second of speech with a short reference."""
+    clip, *reference = islice(stream, 3)
+
+    def converted(model: Model) -> Wave:
+        model.workers = 1
+        group = next(model.prepare([Voice("", reference)]))
+        return next(model.convert(model.read(clip)[: model.rate], Voice("", [clip]), group))
+
+    exact, rounded = (converted(build(precision)) for precision in ("float32", "bfloat16"))
+    mels = [20 * log_mel(torch.tensor(wave)) for wave in (exact, rounded)]
+    yield {
+        "SNR dB": 10 * np.log10(np.sum(exact**2) / np.sum((rounded - exact) ** 2)),
+        "mel error dB": float((mels[0] - mels[1]).abs().mean()),
+    }
+
+
+def memory(name: str, build: Build, stream: Iterator[Clip]) -> Iterator[dict[str, Any]]:
+    """The process's peak for a ten-minute source, with one diffusion step. Run one at a time."""
+    model = build("auto", **({"steps": 1} if name == "diffvc" else {}))
+    model.workers = 1
+    clips = list(islice(stream, 600 // CLIP_SECONDS))
+    reference = list(islice(stream, 3600 // CLIP_SECONDS if name == "knnvc" else REFERENCE_CLIPS))
+    group = next(model.prepare([Voice("", reference)]))
+    start = clock()
+    wave = np.concatenate([clip.read(model.rate) for clip in clips])
+    (output,) = model.convert(wave, Voice("", clips[:1]), group)
+    yield {
+        "reference s": sum(clip.seconds for clip in reference),
+        "output s": len(output) / RATE,
+        "finite": np.isfinite(output).all(),
+        "pair s": clock() - start,
+        "peak GB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9,
+    }
+
+
+def built(name: str, folder: str, precision: str, **settings: int) -> Model:
+    needed = checkpoints.needed(name, DEFAULTS[name], DEFAULTS["checkpoints"] | {"folder": folder})
+    files = {role: file.path for role, file in needed.items()}
+    setup = Setup(files, DEFAULTS[name] | settings, *hardware.choose("auto", precision), seed=0)
+    model: Model = converters.find(name)(setup)
+    return model
+
+
 def main() -> None:
+    measures = {measure.__name__: measure for measure in (speed, rounding, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("manifest", type=Path, help="CSV whose `file`s hold 20 minutes of speech")
+    parser.add_argument("measure", choices=measures)
+    parser.add_argument("manifest", type=Path, help="CSV whose `file`s hold 75 minutes of speech")
     parser.add_argument("--checkpoints", default="checkpoints", help="published or stand-in files")
     parser.add_argument("--converters", nargs="+", default=list(CLIPS), choices=CLIPS)
-    parser.add_argument("--clips", type=int, default=1000, help="of the corpus that is scaled to")
-    parser.add_argument("--rounding", action="store_true", help="measure bfloat16's error instead")
     arguments = parser.parse_args()
     print(f"{hardware.choose('auto', 'auto')[0]}, {cores()} cores")
+    files = harness.read_manifest(arguments.manifest).file
     with tempfile.TemporaryDirectory() as scratch:
-        stream = speech(harness.read_manifest(arguments.manifest).file, Path(scratch))
-        voices = [Voice("", list(islice(stream, REFERENCE_CLIPS))) for _ in range(TARGETS)]
-        clips = list(islice(stream, max(*CLIPS.values(), *PLAIN_PAIRS.values())))
-        rows = [r for name in arguments.converters for r in compare(name, arguments, clips, voices)]
-    print(pd.DataFrame(rows).to_string(index=False, na_rep="", float_format="{:.4g}".format))
+        rows = [
+            {"converter": name, **row}
+            for name in arguments.converters
+            for row in measures[arguments.measure](
+                name, partial(built, name, arguments.checkpoints), speech(files, Path(scratch))
+            )
+        ]
+    print(pd.DataFrame(rows).to_string(index=False, float_format="{:.4g}".format))
 
 
 if __name__ == "__main__":
