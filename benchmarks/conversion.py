@@ -36,6 +36,7 @@ PLAIN_PAIRS = {"knnvc": 12, "triaan": 2, "diffvc": 1}
 # Targets that are timed. With fewer than all, a source's encoding is shared less than it would be.
 SOME = {"knnvc": TARGETS, "triaan": 3, "diffvc": 1}
 STEPS = (1, 3)
+LONG_SECONDS = {"knnvc": 600, "triaan": 600, "diffvc": 120}  # Diff-VC takes 30 s at a time
 
 DEFAULTS = config.resolve({"corpus": {"format": "demo"}})
 
@@ -151,10 +152,10 @@ def rounding(name: str, build: Build, stream: Iterator[Clip]) -> Iterator[dict[s
 
 
 def memory(name: str, build: Build, stream: Iterator[Clip]) -> Iterator[dict[str, Any]]:
-    """The process's peak for a ten-minute source, with one diffusion step. Run one at a time."""
+    """The process's peak for a long source, with one diffusion step. Run one at a time."""
     model = build("auto", **({"steps": 1} if name == "diffvc" else {}))
     model.workers = 1
-    clips = list(islice(stream, 600 // CLIP_SECONDS))
+    clips = list(islice(stream, LONG_SECONDS[name] // CLIP_SECONDS))
     reference = list(islice(stream, 3600 // CLIP_SECONDS if name == "knnvc" else REFERENCE_CLIPS))
     group = next(model.prepare([Voice("", reference)]))
     start = clock()
