@@ -63,9 +63,8 @@ class Triaan(nn.Module):
         # CPC is often a frame short. The original lets the zeros into all statistics.
         padded = functional.pad(features, (0, len(pitch) - features.shape[-1]))
         stacked = torch.cat([self.cnt_encoder(padded[None]), pitch[None, None]], CHANNELS)
-        smoothed = self.rnn_layer(stacked.mT.to(self.get_parameter("rnn_layer.bias_hh_l0").device))[
-            0
-        ]
+        home = next(self.rnn_layer.parameters()).device  # see `accelerate`
+        smoothed, _ = self.rnn_layer(stacked.mT.to(home))
         fused: Tensor = self.linear(smoothed.to(stacked.device))
         return fused.mT
 
