@@ -3,11 +3,14 @@ channels:
 dependencies:
   - python=3.11
   - huggingface_hub
+  - jinja2>=3.1
+  - matplotlib-base>=3.10
   - numpy>=2
   - pandas>=3
   - pyarrow>=24
   - pysoundfile>=0.13
   - pytorch>=2.10
+  - pyyaml>=6
   - rapidfuzz>=3
   - safetensors
   - scipy>=1.17

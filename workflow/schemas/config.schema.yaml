@@ -11,14 +11,22 @@ properties:
       - pattern: '^[^\W_][\w.-]{0,99}\Z'
         $comment: use up to 100 letters, digits, dots, hyphens and underscores, starting with a letter or digit
 
-  corpus:
+  experiments:
+    description: >-
+      Several experiments in one run, each overriding the top level, and tables across them in
+      results/<the top level's name>/. One whose corpus.path is left empty is skipped.
+    type: array
+    items: {type: object}
+    minItems: 1
+
+  corpus: &corpus
     type: object
     additionalProperties: false
     required: [format]
     properties:
       format:
         description: How the corpus is laid out.
-        enum: [demo, csv, folders, ravdess, emodb, minsk-als]
+        enum: [demo, csv, folders, kaldi, ravdess, emodb, cremad, minsk-als, iemocap, adress, als-tdi]
       path:
         description: >-
           The manifest (csv) or the corpus's folder, from the working directory.
@@ -35,9 +43,36 @@ properties:
           speaker: {type: string, default: speaker}
           label: {type: string, default: label}
       encoding:
-        description: The manifest's text encoding, such as cp1252 or utf-16 (csv).
+        description: Of the manifest and the corpus's other text files, such as cp1252 or utf-16.
         type: string
         default: utf-8
+      labels:
+        description: >-
+          The file of utterances and their labels (kaldi), or of the test speakers and their
+          `Label` (adress), if it has none of the usual names.
+        type: string
+        minLength: 1
+      root:
+        description: The folder that relative paths in wav.scp start from (kaldi).
+        type: string
+        minLength: 1
+      lists:
+        description: The folder of train.tsv, val.tsv and test.tsv, if it is not in the corpus (als-tdi).
+        type: string
+        minLength: 1
+      interviewer:
+        description: "`drop` keeps only the participant's turns, by the transcripts' times (adress)."
+        enum: [keep, drop]
+        default: keep
+      relabel:
+        description: New names for labels, which may merge them. With null, a label is left out.
+        type: object
+        additionalProperties: {type: [string, "null"], minLength: 1}
+        default: {}
+      prefix:
+        description: Put before every speaker's id, to tell the speakers of two corpora apart.
+        type: string
+        default: ""
       url:
         description: A mirror of the official zip archive (ravdess, emodb).
         type: string
@@ -59,13 +94,18 @@ properties:
         maximum: 1000
         default: 4
     allOf:
-      - if: {required: [format], properties: {format: {enum: [csv, folders, minsk-als]}}}
+      - if: {required: [format], properties: {format: {not: {enum: [demo, ravdess, emodb]}}}}
         then: {required: [path], $comment: this format needs a path}
       - if: {required: [format], properties: {format: {const: demo}}}
         then: {not: {required: [path]}, $comment: the demo is synthesised and takes no path}
 
+  test_corpus:
+    <<: *corpus
+    description: A second corpus, to test on after training on all of the first. It needs a path.
+    required: [format, path]
+
   split:
-    description: With neither setting, the corpus's standard split, or else 5 folds.
+    description: With no setting, the corpus's standard split, or else 5 folds.
     type: object
     additionalProperties: false
     default: {}
@@ -80,9 +120,45 @@ properties:
         description: This many speaker-disjoint, label-stratified folds.
         type: integer
         minimum: 2
+      group:
+        description: A column, such as site or session, whose values are each kept within one fold.
+        type: string
+        minLength: 1
     allOf:
       - if: {type: object, required: [column]}
         then: {not: {required: [folds]}, $comment: "give column or folds, not both"}
+      - if: {type: object, required: [column]}
+        then: {not: {required: [group]}, $comment: "give column or group, not both"}
+
+  labels:
+    description: What the labels mean.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      positive:
+        description: >-
+          The label whose recall is the sensitivity. By default, of two labels, the one that is
+          not called control, healthy, 0 or the like.
+        type: string
+      order:
+        description: >-
+          The labels from lowest to highest, or `numeric`, which adds MAE and weighted kappa.
+          It is `numeric` for als-tdi.
+        type: [string, array]
+        pattern: ^numeric$
+        items: {type: string}
+        minItems: 2
+        uniqueItems: true
+        $comment: give numeric, or a list of the labels in quotes from lowest to highest
+
+  confounds:
+    description: >-
+      Columns to predict the label from without hearing the speech. `duration` is the recording's.
+      By default, those of age, sex, gender, site and duration that the corpus has.
+    type: array
+    items: {type: string, minLength: 1}
+    uniqueItems: true
 
   features:
     type: object
@@ -263,7 +339,7 @@ properties:
     properties:
       kind:
         description: The classifier fitted on each voice.
-        enum: [svm, ridge, mlp, xgboost]
+        enum: [svm, ridge, mlp, xgboost, finetune]
         default: svm
       c:
         description: Weight of the loss against the penalty; smaller is smoother (svm, ridge).
@@ -291,6 +367,58 @@ properties:
         type: integer
         minimum: 1
         default: 3
+
+  finetune:
+    description: The recipe of the classifier `finetune`, which trains features.model with its head.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      epochs:
+        description: Passes over the training speech. The best on the validation speakers is tested.
+        type: integer
+        minimum: 1
+        default: 30
+      batch:
+        description: Recordings in a step.
+        type: integer
+        minimum: 1
+        default: 4
+      encoder_rate:
+        description: Adam's first learning rate for the encoder.
+        type: number
+        exclusiveMinimum: 0
+        default: 1.0e-5
+      head_rate:
+        description: The same for the head.
+        type: number
+        exclusiveMinimum: 0
+        default: 1.0e-4
+
+  report:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      by:
+        description: >-
+          The manifest's columns to break scores down by. By default, those whose values are
+          shared by several speakers.
+        type: array
+        items: {type: string, minLength: 1}
+        uniqueItems: true
+      audio:
+        description: >-
+          Recordings to embed, with their conversions. Whoever gets the report can then hear
+          these speakers.
+        type: integer
+        minimum: 0
+        maximum: 20
+        default: 0
+      paper:
+        description: Quote the paper's figures beside ours in the overview (iemocap, adress, als-tdi).
+        type: boolean
+        default: false
 
   metric:
     description: The headline metric. It is printed, and `single_best` picks its voices by it.
