@@ -50,14 +50,14 @@ def formant_of(wave, low, high):
 
 def clip_of(wave, converter, speaker="a"):
     content = audio.identify(wave, RATE)
-    return Clip(content, Path("unused"), speaker, len(wave) / RATE, converter.measure(wave))
+    return Clip(content, audio.Source(Path()), speaker, len(wave) / RATE, converter.measure(wave))
 
 
 def saved(wave, folder, speaker="a", rate=RATE):
     """A clip that can be read."""
     content = audio.identify(wave, rate)
     file = write_wave(folder / f"{content}.wav", wave, rate, subtype="FLOAT")
-    return Clip(content, file, speaker, len(wave) / rate)
+    return Clip(content, audio.Source(file), speaker, len(wave) / rate)
 
 
 def write_wave(path, wave, rate=RATE, **options):

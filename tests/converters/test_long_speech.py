@@ -8,13 +8,14 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from support import saved, vowel
-from voicevote.audio import RATE
+from voicevote.audio import RATE, Source
 from voicevote.converters import diffvc, knnvc, triaan
 from voicevote.converters.base import Clip, Voice
 from voicevote.networks import cpc, hifigan, pieces, wavegan, wavlm
 
 MINUTES = 10
-CLIP = Clip("source", Path(), "", 60 * MINUTES)
+NOWHERE = Source(Path())
+CLIP = Clip("source", NOWHERE, "", 60 * MINUTES)
 
 
 class Largest(TorchDispatchMode):
@@ -68,7 +69,7 @@ def test_an_hour_of_reference_is_encoded_straight_into_its_pool(stand_ins, monke
     converter = stand_ins.converter("knnvc", device="meta", trim=False)
     converter.parts = {"encoder": lambda wave: wave.new_empty(len(wave) // 320 - 1, wavlm.WIDTH)}
     monkeypatch.setattr(Clip, "read", lambda clip: np.ones(60 * RATE, np.float32))
-    voice = Voice("", [Clip(str(minute), tmp_path, "", 60) for minute in range(60)])
+    voice = Voice("", [Clip(str(minute), NOWHERE, "", 60) for minute in range(60)])
     pool = converter.encode_target(voice)
     assert len(pool.frames) == sum(map(len, pool.rows.values())) == 60 * 2999
     assert pool.frames.untyped_storage().nbytes() < 1.01 * pool.frames.nbytes
@@ -77,7 +78,7 @@ def test_an_hour_of_reference_is_encoded_straight_into_its_pool(stand_ins, monke
 def test_only_a_few_long_targets_are_held_at_once(stand_ins, monkeypatch):
     converter = stand_ins.converter("knnvc")
     monkeypatch.setattr(converter, "encode_target", lambda voice: voice.name)
-    voices = [Voice(name, [Clip(name, Path(), name, 3600)]) for name in "abcde"]
+    voices = [Voice(name, [Clip(name, NOWHERE, name, 3600)]) for name in "abcde"]
     held = ["".join(converter.targets.values()) for _ in converter.prepare(voices)]
     assert held == ["ab", "cd", "e"]
 

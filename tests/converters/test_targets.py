@@ -3,13 +3,14 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
+from voicevote.audio import Source
 from voicevote.converters.base import Clip
 from voicevote.converters.targets import speaker_voices
 
 
 def clips(**durations):
     return [
-        Clip(f"{speaker}{index}", Path(), speaker, seconds)
+        Clip(f"{speaker}{index}", Source(Path()), speaker, seconds)
         for speaker, own in durations.items()
         for index, seconds in enumerate(own)
     ]

@@ -2,10 +2,11 @@
 
 import hashlib
 import io
+import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import soundfile
@@ -18,29 +19,33 @@ RATE = 16_000
 DEAD_CHANNEL = 1e-3  # of the strongest channel's energy
 UNKNOWN_SIZE = 0x7FFF_0000  # a WAV written to a pipe declares at least this many bytes
 UNKNOWN_FRAMES = 2**63 - 1
+OVERSHOOT = 0.5  # seconds by which a span may pass the end of its file, as in Kaldi
+RUN_UP = 1  # seconds decoded before a span, for an MP3 frame needs the frames before it
 
 Wave = NDArray[np.float32]
 
 
-def decode(file: Path) -> tuple[Wave, int]:
-    """A file's mono samples at its own rate, and that rate."""
+class Source(NamedTuple):
+    """Where a recording is: a whole file, or spans of it that are joined."""
+
+    file: Path
+    spans: Sequence[tuple[float, float]] = ()  # start and end in seconds; an end may be infinite
+
+
+def decode(source: Source) -> tuple[Wave, int]:
+    """A recording's mono samples at its file's rate, and that rate."""
+    file, spans = source
     try:
-        with file.open("rb") as stream, soundfile.SoundFile(stream) as sound:
-            if sound.frames >= UNKNOWN_FRAMES:
-                raise InputError(f"{file} does not state its length; encode it again, to a file")
-            channels = sound.read(dtype="float32", always_2d=True)
-            rate, report = sound.samplerate, sound.extra_info
+        parts = [_span(file, *span) for span in spans or [(0, math.inf)]]
     except soundfile.LibsndfileError as error:
         raise InputError(
             f"{file} is not readable WAV, FLAC, OGG or MP3 audio: {error.error_string}"
         ) from error
-    # libsndfile only remarks on a WAV or AIFF that ends early. Some writers are a few bytes out.
-    if sizes := re.search(r"^ *(?:data|SSND) : (\d+) \(should be (\d+)\)", report, re.MULTILINE):
-        declared, present = map(int, sizes.groups())
-        if declared < UNKNOWN_SIZE and present < 0.99 * declared:
-            raise InputError(f"{file} is cut short: it holds {present / declared:.0%} of its audio")
+    channels, rate = parts[0]
+    if len(parts) > 1:
+        channels = np.concatenate([part for part, _ in parts])
     if not len(channels):
-        raise InputError(f"{file} holds no samples")
+        raise InputError(f"{file} holds no samples{f' from {spans[0][0]} s' if spans else ''}")
     if not np.isfinite(channels).all():
         raise InputError(f"{file} holds samples that are not finite numbers")
     return _mono(channels), rate
@@ -53,16 +58,16 @@ def identify(samples: Wave, rate: int) -> str:
     return content.hexdigest()[:32]
 
 
-def original(file: Path, content: str) -> tuple[Wave, int]:
+def original(source: Source, content: str) -> tuple[Wave, int]:
     """As `decode`, provided that the recording is still the one identified as `content`."""
-    samples, rate = decode(file)
+    samples, rate = decode(source)
     if identify(samples, rate) != content:
-        raise InputError(f"{file} changed during the run. Run again.")
+        raise InputError(f"{source.file} changed during the run. Run again.")
     return samples, rate
 
 
-def read(file: Path, content: str, rate: int = RATE) -> Wave:
-    return resample(*original(file, content), rate)
+def read(source: Source, content: str, rate: int = RATE) -> Wave:
+    return resample(*original(source, content), rate)
 
 
 def resample(samples: Wave, rate: float, to: int = RATE) -> Wave:
@@ -95,6 +100,32 @@ def unpack(row: Mapping[str, Any]) -> Wave:
     samples, _ = soundfile.read(io.BytesIO(row["audio"]["bytes"]), dtype="int16")
     wave: Wave = samples.astype(np.float32) * (row["gain"] / 32767)
     return wave
+
+
+def _span(file: Path, start: float, end: float) -> tuple[Wave, int]:
+    """Frames x channels, and their rate. Each span opens the file, as OGG seeks truly only once."""
+    with file.open("rb") as stream, soundfile.SoundFile(stream) as sound:
+        _check_length(file, sound)
+        rate, seconds = sound.samplerate, sound.frames / sound.samplerate
+        if math.isfinite(end) and end > seconds + OVERSHOOT:
+            raise InputError(f"{file} lasts {seconds:.2f} s, and has no span {start} to {end} s")
+        first, last = (round(min(time, seconds) * rate) for time in (start, max(start, end)))
+        skipped = max(first - RUN_UP * rate, 0) if sound.seekable() else 0
+        if skipped:
+            sound.seek(skipped)
+        channels = sound.read(last - skipped, dtype="float32", always_2d=True)
+    return channels[first - skipped :], rate
+
+
+def _check_length(file: Path, sound: soundfile.SoundFile) -> None:
+    if sound.frames >= UNKNOWN_FRAMES:
+        raise InputError(f"{file} does not state its length; encode it again, to a file")
+    # libsndfile only remarks on a WAV or AIFF that ends early. Some writers are a few bytes out.
+    remark = r"^ *(?:data|SSND) : (\d+) \(should be (\d+)\)"
+    if sizes := re.search(remark, sound.extra_info, re.MULTILINE):
+        declared, present = map(int, sizes.groups())
+        if declared < UNKNOWN_SIZE and present < 0.99 * declared:
+            raise InputError(f"{file} is cut short: it holds {present / declared:.0%} of its audio")
 
 
 def _mono(channels: Wave) -> Wave:

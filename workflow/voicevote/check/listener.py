@@ -9,6 +9,7 @@ from typing import Any
 import torch
 
 from voicevote import speech
+from voicevote.audio import Source
 from voicevote.check.identity import Embedder
 from voicevote.check.sample import Span
 from voicevote.check.words import Transcriber
@@ -25,12 +26,12 @@ class Listener:
     def __init__(
         self,
         described: Mapping[str, Any],
-        files: Mapping[str, str],
+        sources: Mapping[str, Source],
         store: Path,
         device: str,
         precision: str,
     ) -> None:
-        self.files = files
+        self.sources = sources
         place, dtype = hardware.choose(device, precision)
         recipe = {"code": code_digest(__name__), "sha256": described["sha256"], "dtype": str(dtype)}
         torch.set_num_threads(1)  # a recording for each core
@@ -66,7 +67,7 @@ class Listener:
 
         def rows() -> Iterator[Row]:
             answers = in_threads(
-                partial(answer, model()), speech.readers(todo, self.files, converted)
+                partial(answer, model()), speech.readers(todo, self.sources, converted)
             )
             for some in progress(answers, f"Checking {name}", len(todo)):
                 yield from some

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from voicevote import audio
-from voicevote.audio import Wave
+from voicevote.audio import Source, Wave
 from voicevote.digests import digest
 
 Array = NDArray[np.floating]
@@ -19,13 +18,13 @@ Array = NDArray[np.floating]
 @dataclass(frozen=True, eq=False)
 class Clip:
     content: str  # the digest of its sound
-    file: Path
+    source: Source
     speaker: str
     seconds: float
     measures: Array = field(default_factory=lambda: np.empty(0))  # from `Converter.measure`
 
     def read(self, rate: int = audio.RATE) -> Wave:
-        return audio.read(self.file, self.content, rate)
+        return audio.read(self.source, self.content, rate)
 
 
 @dataclass(frozen=True, eq=False)

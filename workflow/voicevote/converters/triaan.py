@@ -48,7 +48,7 @@ class TriaanVc(Neural[Content, Speaker]):
 
     def read(self, clip: Clip) -> Wave:
         """Trimmed at the file's own rate, as the training speech was."""
-        samples, rate = audio.original(clip.file, clip.content)
+        samples, rate = audio.original(clip.source, clip.content)
         wave = audio.resample(samples[audible(samples)], rate)
         return wave / max(np.abs(wave).max(), np.float32(1))
 

@@ -14,6 +14,8 @@ AUDIO_ENDINGS = {
     *(".caf", ".m4a", ".mp4", ".aac", ".wma", ".amr", ".3gp", ".webm"),
 }
 
+Span = tuple[float, float]  # start and end in seconds; an infinite end is the file's
+
 
 @dataclass(frozen=True)
 class Recording:
@@ -24,6 +26,7 @@ class Recording:
     origin: str  # where an error should send the user: a line of the manifest, or the file
     fold: str = ""  # in the corpus's standard split, if it has one
     columns: Mapping[str, str] = field(default_factory=dict)  # anything else, such as sex
+    spans: tuple[Span, ...] = ()  # of the file, to be joined; none for the whole file
 
 
 class Corpus(Protocol):

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from voicevote import parquet, spreadsheet
+from voicevote import parquet, speech, spreadsheet
 from voicevote.check import identity, sample, verdict, words
 from voicevote.check.listener import Listener
 from voicevote.check.sample import Span
@@ -37,8 +37,7 @@ def run(
 ) -> None:
     table = sample.shuffled(pd.read_parquet(manifest), seed)
     described = json.loads(listener.read_bytes())
-    files = dict(zip(table.content, table.file, strict=True))
-    ear = Listener(described, files, store, device, precision)
+    ear = Listener(described, speech.sources(table), store, device, precision)
     targets = [pd.read_parquet(path).groupby("voice").speaker.first() for path in voices]
 
     heard = sample.excerpts(table, excerpts)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from voicevote import audio, converters, parquet, splits
+from voicevote import audio, converters, parquet, speech, splits
 from voicevote.converters.base import ORIGINAL, Array, Clip, Converter, Voice
 from voicevote.converters.targets import by_speaker
 from voicevote.digests import code_digest, digest
@@ -62,8 +62,8 @@ def run(
     if model.enrolled and (reason := objection(table)):
         notes = [f"Skipped {converter}: {reason}"]
     else:
-        columns = table.content, map(Path, table.file), table.speaker, table.seconds
-        clips = list(map(Clip, *columns))
+        sources = map(speech.sources(table).__getitem__, table.content)
+        clips = list(map(Clip, table.content, sources, table.speaker, table.seconds))
         if kind.measure is not Converter.measure:
             clips = _measured(
                 clips, model.measure, Shelf.of(store, f"{converter}-measures", code=code)

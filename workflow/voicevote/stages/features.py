@@ -61,10 +61,9 @@ def run(
             ) from error
         converted = Shelf(audio_store / parquet.about(conversions)["shelf"])
         # Kernels are compiled for each length, so equal lengths should meet while theirs is cached.
-        table = pd.read_parquet(manifest).sort_values("seconds")
-        files = dict(zip(table.content, table.file, strict=True))
-        ordered = [*(content for content in files if content in todo), *todo]
-        rows = in_threads(partial(_encode, model), speech.readers(ordered, files, converted))
+        sources = speech.sources(pd.read_parquet(manifest).sort_values("seconds"))
+        ordered = [*(content for content in sources if content in todo), *todo]
+        rows = in_threads(partial(_encode, model), speech.readers(ordered, sources, converted))
         shelf.add(progress(rows, f"Encoding ({conversions.stem})", len(todo)))
     log.info("%s: encoded %d recordings.", conversions.stem, len(todo))
     parquet.write(features, index[["utterance", "voice", "key"]], shelf=shelf.folder.name)

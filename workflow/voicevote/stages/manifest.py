@@ -7,12 +7,13 @@ from typing import Any
 import pandas as pd
 
 from voicevote import audio, corpora, parquet, splits
-from voicevote.digests import code_digest, file_digest
+from voicevote.corpora.base import Recording
+from voicevote.digests import code_digest, digest, file_digest
 from voicevote.errors import InputError, refuse
 from voicevote.parallel import in_threads, progress
 from voicevote.store import Row, Shelf
 
-COLUMNS = ["utterance", "file", "speaker", "label", "fold", "content", "seconds"]
+COLUMNS = ["utterance", "file", "speaker", "label", "fold", "content", "seconds", "spans"]
 
 
 def run(
@@ -24,7 +25,7 @@ def run(
 ) -> None:
     recordings = corpora.read(Path(corpus["path"]), corpus)
     folds = splits.assign(recordings, split, seed)
-    probes = _probe([recording.file for recording in recordings], store)
+    probes = _probe(recordings, store)
     table = pd.DataFrame(
         [
             (
@@ -35,6 +36,7 @@ def run(
                 folds[r.speaker],
                 p["content"],
                 p["seconds"],
+                [list(map(float, span)) for span in r.spans],
             )
             for r, p in zip(recordings, probes, strict=True)
         ],
@@ -63,27 +65,38 @@ def run(
     parquet.write(manifest, table, notes=[*notes, *_scarce(table)])
 
 
-def _probe(files: Sequence[Path], store: Path) -> list[Row]:
-    """Each file's content digest and duration. Only files with new bytes are decoded."""
+def _probe(recordings: Sequence[Recording], store: Path) -> list[Row]:
+    """Each recording's content digest and duration. Only new bytes and new spans are decoded."""
     shelf = Shelf.of(store, "probes", code=code_digest(audio.__name__))
+    files = list(dict.fromkeys(recording.file for recording in recordings))
+    hashed = progress(in_threads(_hash, files), "Reading files", len(files))
+    hashes = dict(zip(files, hashed, strict=True))
 
-    def probe(file: Path) -> Row | str:
+    def probe(recording: Recording) -> Row | str:
+        if isinstance(hashed := hashes[recording.file], OSError):
+            return str(hashed)
+        if (key := digest(hashed, recording.spans)) in shelf:
+            return {"key": key}
         try:
-            key = file_digest(file)
-            if key in shelf:
-                return {"key": key}
-            samples, rate = audio.decode(file)
+            samples, rate = audio.decode(audio.Source(recording.file, recording.spans))
         except (InputError, OSError) as error:
-            return str(error)
+            return f"{recording.origin}: {error}" if recording.spans else str(error)
         content, seconds = audio.identify(samples, rate), len(samples) / rate
         return {"key": key, "content": content, "seconds": seconds, "silent": not samples.any()}
 
-    results = list(progress(in_threads(probe, files), "Checking recordings", len(files)))
+    results = list(progress(in_threads(probe, recordings), "Checking recordings", len(recordings)))
     rows = [result for result in results if not isinstance(result, str)]
     shelf.add(row for row in rows if "content" in row)
     refuse("The corpus", [result for result in results if isinstance(result, str)])
     stored = {row["key"]: row for row in shelf.read(row["key"] for row in rows)}
     return [stored[row["key"]] for row in rows]
+
+
+def _hash(file: Path) -> str | OSError:
+    try:
+        return file_digest(file)
+    except OSError as error:
+        return error
 
 
 def _scarce(table: pd.DataFrame) -> Iterator[str]:
