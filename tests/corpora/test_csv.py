@@ -1,9 +1,17 @@
+from datetime import timedelta
+from math import inf
+
+import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from voicevote import config, corpora
+from voicevote.corpora import times
 from voicevote.errors import InputError
 
 CLEAN = "file,speaker,label\nin/é a.wav,007,NA\nin/b.wav,7,None\n"
+TIMED = CLEAN.replace("label", "label,start,end").replace(",", ";")
 EXPECTED = [("in/b.wav", "7", "None"), ("in/é a.wav", "007", "NA")]
 
 
@@ -17,7 +25,7 @@ def read(tmp_path):
         path = tmp_path / "list.csv"
         path.write_bytes(text.encode(saved_as))
         resolved = config.resolve({"corpus": {"format": "csv", "path": str(path), **settings}})
-        return corpora.read(path, resolved["corpus"])
+        return corpora.load(resolved["corpus"])[0]
 
     return read
 
@@ -79,7 +87,12 @@ def test_another_encoding_is_asked_for_and_not_guessed(read):
         (CLEAN.replace("None", "NA"), "only one label"),
         (CLEAN.replace("007", "7"), "only one speaker"),
         (CLEAN.replace("label", "label,Label"), "'label' appears more than once"),
-        (CLEAN.replace("label", "label,start,end"), "only whole files"),
+        (CLEAN.replace("label", "label,start,duration"), "needs start and end"),
+        (TIMED + "in/c.wav;8;NA;2;1,5\n", "line 4: the end, 1,5, is not after the start, 2"),
+        (TIMED + "in/c.wav;8;NA;0;0\n", "line 4: the end, 0, is not after"),
+        (TIMED + "in/c.wav;8;NA;-1;2\n", "line 4: '-1' is no time"),
+        (TIMED + "in/c.wav;8;NA;0;01:30\n", "line 4: '01:30' is no time"),
+        (TIMED + "in/b.wav;8;NA;0;NaT\n", r"line 4: in/b.wav is already listed \(line 3\)"),
     ],
 )
 def test_a_problem_is_named_with_its_line(read, text, message):
@@ -96,3 +109,24 @@ def test_an_open_quote_in_any_column_cannot_swallow_rows(read):
 def test_all_problems_are_listed_at_once(read):
     with pytest.raises(InputError, match=r"(?s)line 4.*line 5"):
         read(CLEAN + "in/c.wav,,x\nin/x.wav,8,x\n")
+
+
+@pytest.mark.parametrize(
+    ("cells", "span"),
+    [
+        ("1.5;62", (1.5, 62)),
+        ("1,5;6,2E+01", (1.5, 62)),
+        ("00:00:01.5;01:02.0", (1.5, 62)),
+        ("0 days 00:00:01.500000;NaT", (1.5, inf)),
+        (";1 days 01:01:01", (0, 90061)),
+    ],
+)
+def test_a_file_may_be_listed_again_with_other_times(read, cells, span):
+    whole, part, _ = read(f"{TIMED}in/b.wav;7;NA;{cells}\n")
+    assert (whole.spans, part.spans, part.columns) == ((), (span,), {})
+
+
+@given(st.timedeltas(timedelta(microseconds=1), timedelta(days=3)))
+def test_a_time_span_is_read_as_pandas_and_python_write_it(time):
+    for text in (pd.Timedelta(time), time, time.total_seconds()):
+        assert times.spans("", str(text)) == ((0, time.total_seconds()),)

@@ -1,6 +1,6 @@
 import pytest
 
-from voicevote import corpora
+from voicevote import config, corpora
 from voicevote.errors import InputError
 
 
@@ -10,7 +10,8 @@ def read(tmp_path):
         for name in names:
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).touch()
-        return [(r.speaker, r.label, r.fold) for r in corpora.read(tmp_path, {"format": format})]
+        settings = config.resolve({"corpus": {"format": format, "path": str(tmp_path)}})
+        return [(r.speaker, r.label, r.fold) for r in corpora.load(settings["corpus"])[0]]
 
     return read
 
@@ -48,6 +49,13 @@ def test_minsk_keeps_people_with_the_same_id_apart(read):
         ("emodb", ["wav/take1.wav"], "not named like EmoDB"),
         ("minsk-als", ["008_a.wav"], "not named like the Minsk corpus"),
         ("folders", ["a/1/caf\udce9.wav"], "not UTF-8"),
+        ("cremad", ["AudioWAV/1001_DFA_ANG.wav"], "not named like CREMA-D"),
+        ("iemocap", ["a.wav"], "no folders Session1 to Session5"),
+        ("iemocap", ["Session2/sentences/wav/a.wav"], "Session2 needs both"),
+        ("adress", ["train/cc/S001.wav"], "not inside Full_wave_enhanced_audio/"),
+        ("als-tdi", ["Patient_1/01132019093000_4.wav"], "not named Patient_<n>/<YYYYMMDD"),
+        ("als-tdi", ["Patient_1/Patient_1_01132019093000_recording.wav"], "format csv"),
+        ("kaldi", ["utt2spk"], "wav.scp cannot be read"),
         ("emodb", [], "no recordings"),
     ],
 )

@@ -1,37 +1,63 @@
 """Corpus formats. They only list files, so Snakemake can read a corpus while it plans a run."""
 
-import re
-import unicodedata
-from collections import defaultdict
+import os
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any, cast
 
-from voicevote.corpora.base import Corpus, Recording
+from voicevote.corpora import checks, relabel
+from voicevote.corpora.base import Corpus, Entry, LeftOut, Note, Recording
 from voicevote.errors import InputError, refuse
 
 FORMATS = {
     "demo": "voicevote.corpora.folders",
     "csv": "voicevote.corpora.csv",
     "folders": "voicevote.corpora.folders",
+    "kaldi": "voicevote.corpora.kaldi",
     "ravdess": "voicevote.corpora.ravdess",
     "emodb": "voicevote.corpora.emodb",
+    "cremad": "voicevote.corpora.cremad",
     "minsk-als": "voicevote.corpora.minsk_als",
+    "iemocap": "voicevote.corpora.iemocap",
+    "adress": "voicevote.corpora.adress",
+    "als-tdi": "voicevote.corpora.als_tdi",
+}
+PATHS = ("path", "labels", "root", "lists")
+# Settings that only some formats read: the value that asks for nothing, and those formats.
+PARTICULAR: dict[str, tuple[object, list[str]]] = {
+    "columns": ({role: role for role in ("file", "speaker", "label")}, ["csv"]),
+    "labels": (None, ["kaldi", "adress"]),
+    "root": (None, ["kaldi"]),
+    "lists": (None, ["als-tdi"]),
+    "interviewer": ("keep", ["adress"]),
 }
 
 
-def read(path: Path, settings: Mapping[str, Any]) -> list[Recording]:
-    """The corpus's recordings in a fixed order, or an error that lists what is wrong with them."""
-    if not path.exists():
-        raise InputError(f"corpus.path: {path.absolute()} does not exist.")
-    corpus = cast(Corpus, import_module(FORMATS[settings["format"]]))
-    entries = list(corpus.read(path.absolute(), settings))
+def load(settings: Mapping[str, Any]) -> tuple[list[Recording], list[str]]:
+    """The recordings in a fixed order, and notes; or an error that lists what is wrong."""
+    refuse("The config", list(_ignored(settings)))
+    settings = {**settings, **{key: _located(settings, key) for key in PATHS if key in settings}}
+    module = import_module(FORMATS[settings["format"]])
+    entries = list(cast(Corpus, module).read(settings["path"], settings))
+    entries = list(relabel.apply(entries, settings["relabel"], getattr(module, "RELABEL", {})))
     recordings = [entry for entry in entries if isinstance(entry, Recording)]
-    problems = [entry for entry in entries if isinstance(entry, str)]
-    problems += [*_missing(recordings), *_repeated(recordings), *_respelled(recordings)]
-    refuse(f"The corpus {path}", problems or list(_too_small(recordings)))
-    return sorted(recordings, key=lambda recording: recording.utterance)
+    problems = list(dict.fromkeys(entry for entry in entries if isinstance(entry, str)))
+    for check in (checks.missing, checks.repeated, checks.respelled):
+        problems += check(recordings)
+    notes = _notes(entries)
+    if not problems and (problems := list(checks.too_small(recordings))):
+        problems += notes  # which may say where the rest went
+    refuse(f"The corpus {settings['path']}", problems)
+    if prefix := settings["prefix"]:
+        recordings = [replace(r, speaker=prefix + r.speaker) for r in recordings]
+    return sorted(recordings, key=lambda recording: recording.utterance), notes
+
+
+def read(path: Path, settings: Mapping[str, Any]) -> list[Recording]:
+    return load({**settings, "path": path})[0]
 
 
 def archive(settings: Mapping[str, Any]) -> dict[str, str]:
@@ -40,40 +66,26 @@ def archive(settings: Mapping[str, Any]) -> dict[str, str]:
     return {key: settings.get(key, value) for key, value in official.items()}
 
 
-def _missing(recordings: Sequence[Recording]) -> Iterator[str]:
-    for recording in recordings:
-        if re.search("[\udc80-\udcff]", str(recording.file)):
-            yield f"{str(recording.file)!a}: the name is not UTF-8 text; rename the file"
-        elif not recording.file.is_file():
-            yield f"{recording.origin}: there is no file {recording.file}"
+def _ignored(settings: Mapping[str, Any]) -> Iterator[str]:
+    for key, (idle, formats) in PARTICULAR.items():
+        if settings.get(key, idle) != idle and settings["format"] not in formats:
+            yield f"corpus.{key} is for {' and '.join(formats)}, and not for {settings['format']}"
 
 
-def _repeated(recordings: Sequence[Recording]) -> Iterator[str]:
-    first: dict[str, Recording] = {}
-    for recording in recordings:
-        if (earlier := first.setdefault(recording.utterance, recording)) is not recording:
-            yield f"{recording.origin}: {recording.utterance} is already listed ({earlier.origin})"
+def _located(settings: Mapping[str, Any], key: str) -> Path:
+    """From the working directory. A file of labels may also be named from the corpus's folder."""
+    places = [Path(os.path.expanduser(settings[key])).absolute()]
+    if key == "labels":
+        places.append(_located(settings, "path") / settings[key])
+    for place in places:
+        if place.exists():
+            return place
+    raise InputError(f"corpus.{key}: {places[0]} does not exist.")
 
 
-def _respelled(recordings: Sequence[Recording]) -> Iterator[str]:
-    """`Happy` beside `happy` would split a class, and `7` beside `7.0` leak a speaker."""
-    for field in ("label", "speaker"):
-        origins: dict[str, str] = {}
-        for recording in recordings:
-            origins.setdefault(getattr(recording, field), recording.origin)
-        spellings: dict[str, dict[str, str]] = defaultdict(dict)
-        for value, origin in origins.items():
-            plain = re.sub(r"\.0*$", "", unicodedata.normalize("NFKC", value).casefold().strip())
-            spellings[plain][value] = origin
-        for places in spellings.values():
-            if len(places) > 1:
-                listed = " and ".join(f"{value!r} ({origin})" for value, origin in places.items())
-                yield f"the {field}s {listed} seem to be the same, spelt in different ways"
-
-
-def _too_small(recordings: Sequence[Recording]) -> Iterator[str]:
-    if not recordings:
-        yield "it holds no recordings"
-    for field in ("label", "speaker"):
-        if len(values := {getattr(recording, field) for recording in recordings}) == 1:
-            yield f"it has only one {field}, {values.pop()!r}, and needs at least two"
+def _notes(entries: Sequence[Entry]) -> list[str]:
+    notes = list(dict.fromkeys(entry.text for entry in entries if isinstance(entry, Note)))
+    if counts := Counter(entry.kind for entry in entries if isinstance(entry, LeftOut)):
+        listed = "; ".join(f"{count} {kind}" for kind, count in sorted(counts.items()))
+        notes.append(f"Recordings left out: {listed}.")
+    return notes

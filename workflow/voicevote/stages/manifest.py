@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
-from voicevote import audio, corpora, parquet, splits
+from voicevote import audio, listing, parquet, splits
 from voicevote.corpora.base import Recording
 from voicevote.digests import code_digest, digest, file_digest
 from voicevote.errors import InputError, refuse
@@ -14,6 +15,7 @@ from voicevote.parallel import in_threads, progress
 from voicevote.store import Row, Shelf
 
 COLUMNS = ["utterance", "file", "speaker", "label", "fold", "content", "seconds", "spans"]
+SPANS = pa.list_(pa.list_(pa.float64()))
 
 
 def run(
@@ -22,25 +24,21 @@ def run(
     corpus: Mapping[str, Any],
     split: Mapping[str, Any],
     seed: int,
+    test_corpus: Mapping[str, Any] | None = None,
 ) -> None:
-    recordings = corpora.read(Path(corpus["path"]), corpus)
-    folds = splits.assign(recordings, split, seed)
-    probes = _probe(recordings, store)
+    recordings, folds, notes = listing.read(corpus, test_corpus, split, seed)
+    probes = pd.DataFrame(_probe(recordings, store))
     table = pd.DataFrame(
-        [
-            (
-                r.utterance,
-                str(r.file),
-                r.speaker,
-                r.label,
-                folds[r.speaker],
-                p["content"],
-                p["seconds"],
-                [list(map(float, span)) for span in r.spans],
-            )
-            for r, p in zip(recordings, probes, strict=True)
-        ],
-        columns=COLUMNS,
+        {
+            "utterance": [r.utterance for r in recordings],
+            "file": [str(r.file) for r in recordings],
+            "speaker": [r.speaker for r in recordings],
+            "label": [r.label for r in recordings],
+            "fold": [folds[r.speaker] for r in recordings],
+            "content": probes.content,
+            "seconds": probes.seconds,
+            "spans": pd.array([r.spans for r in recordings], pd.ArrowDtype(SPANS)),
+        }
     )
     for name in recordings[0].columns:
         table[f"listed_{name}" if name in COLUMNS else name] = [r.columns[name] for r in recordings]
@@ -55,18 +53,15 @@ def run(
             if same.speaker.nunique() > 1
         ],
     )
-    notes = [f"{_listed(same.utterance)} are the same audio, and are kept." for _, same in copies]
-    if len(silent := table.utterance[[probe["silent"] for probe in probes]]):
+    splits.check_overlaps(recordings, folds, probes.bytes)  # now also in copies of a file
+    notes += [f"{_listed(same.utterance)} are the same audio, and are kept." for _, same in copies]
+    if len(silent := table.utterance[probes.silent]):
         notes.append(f"Digital silence, kept: {_listed(silent)}.")
-    if not split and "fold" in recordings[0].columns:
-        notes.append(
-            "The manifest's fold column is not used; `split: {column: fold}` would use it."
-        )
     parquet.write(manifest, table, notes=[*notes, *_scarce(table)])
 
 
 def _probe(recordings: Sequence[Recording], store: Path) -> list[Row]:
-    """Each recording's content digest and duration. Only new bytes and new spans are decoded."""
+    """Each recording's digests and duration. Only new bytes and new spans are decoded."""
     shelf = Shelf.of(store, "probes", code=code_digest(audio.__name__))
     files = list(dict.fromkeys(recording.file for recording in recordings))
     hashed = progress(in_threads(_hash, files), "Reading files", len(files))
@@ -89,7 +84,8 @@ def _probe(recordings: Sequence[Recording], store: Path) -> list[Row]:
     shelf.add(row for row in rows if "content" in row)
     refuse("The corpus", [result for result in results if isinstance(result, str)])
     stored = {row["key"]: row for row in shelf.read(row["key"] for row in rows)}
-    return [stored[row["key"]] for row in rows]
+    pairs = zip(rows, recordings, strict=True)
+    return [{**stored[row["key"]], "bytes": hashes[r.file]} for row, r in pairs]
 
 
 def _hash(file: Path) -> str | OSError:

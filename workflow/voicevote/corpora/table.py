@@ -1,0 +1,106 @@
+"""Text files, and tables in them as spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator
+from itertools import islice
+from pathlib import Path
+
+from voicevote.corpora.base import AUDIO_ENDINGS
+from voicevote.errors import InputError, refuse
+
+SEPARATORS = ",;\t|"
+HEADER_WITHIN = 50  # rows that are not empty
+# A quoted cell may hold several lines, but not ones that list audio files.
+SWALLOWED_ROW = re.compile(rf"\n.*({'|'.join(map(re.escape, AUDIO_ENDINGS))})\b", re.IGNORECASE)
+
+Cells = Iterator[tuple[int, list[str]]]
+
+
+class MissingColumnError(InputError):
+    """The table has no header with the needed columns."""
+
+
+def lines(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
+    """Each line that is not empty, trimmed, after its origin."""
+    for number, line in enumerate(_text(path, encoding).split("\n"), 1):
+        if trimmed := line.strip():
+            yield f"{path.name}, line {number}", trimmed
+
+
+def rows(
+    path: Path, encoding: str, needed: Collection[str], title: str = ""
+) -> Iterator[tuple[str, dict[str, str]] | str]:
+    """Each row's origin and its cells by lower-case column, or what is wrong with it."""
+    header, below = _find_header(path, _text(path, encoding), set(needed))
+    for name in sorted({name for name in header if name and header.count(name) > 1}):
+        yield f"{title}the column {name!r} appears more than once"
+    for line, cells in below:
+        origin = f"{title}line {line}"
+        row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
+        row.pop("", None)
+        if any(SWALLOWED_ROW.search(cell) for cell in cells):
+            yield f"{origin}: a quote is left open, and takes in the rows below it"
+        elif any(cells[len(header) :]):
+            yield f"{origin}: more cells than the header has; is a separator not in quotes?"
+        elif empty := [name for name in needed if not row[name]]:
+            yield f"{origin}: no {' and no '.join(empty)}"
+        elif [cell.casefold() for cell in cells] != header:  # joined tables repeat it
+            yield origin, row
+
+
+def keyed(
+    path: Path, encoding: str, key: str, *needed: str
+) -> dict[str, tuple[str, dict[str, str]]]:
+    """The origins and rows of a table that has one row for each value of the column `key`."""
+    found: dict[str, tuple[str, dict[str, str]]] = {}
+    problems = []
+    for entry in rows(path, encoding, [key, *needed], f"{path.name}, "):
+        if isinstance(entry, str):
+            problems.append(entry)
+        elif (earlier := found.setdefault(name := entry[1][key], entry)) is not entry:
+            problems.append(f"{entry[0]}: {name} is already listed ({earlier[0]})")
+    refuse(f"The table {path}", problems)
+    return found
+
+
+def _text(path: Path, encoding: str) -> str:
+    try:
+        return path.read_text(encoding=encoding).removeprefix("\ufeff")
+    except (UnicodeError, LookupError) as error:
+        raise InputError(
+            f"{path} is not {encoding} text ({error}). Save it as UTF-8, or name its "
+            "encoding in corpus.encoding, such as cp1252 or utf-16."
+        ) from error
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def _find_header(path: Path, text: str, needed: set[str]) -> tuple[list[str], Cells]:
+    """The first row that names the needed columns, under any separator, and the rows below it."""
+    nearest: list[str] = []
+    for separator in SEPARATORS:
+        below = _cells(path, text, separator)
+        for _, cells in islice(below, HEADER_WITHIN):
+            header = [cell.casefold() for cell in cells]
+            if needed <= set(header):
+                return header, below
+            nearest = max(nearest, header, key=lambda row: (len(needed & set(row)), len(row)))
+    raise MissingColumnError(
+        f"{path} has no column {' or '.join(map(repr, sorted(needed - set(nearest))))}; "
+        f"its header seems to be {nearest}."
+    )
+
+
+def _cells(path: Path, text: str, separator: str) -> Cells:
+    """Line numbers and trimmed cells of the rows that are not empty."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            if any(trimmed := [cell.strip() for cell in cells]):
+                yield line, trimmed
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {line}: {error}. Is a quote left open?") from error
