@@ -90,6 +90,7 @@ def test_another_encoding_is_asked_for_and_not_guessed(read):
         (CLEAN.replace("label", "label,start,duration"), "needs start and end"),
         (TIMED + "in/c.wav;8;NA;2;1,5\n", "line 4: the end, 1,5, is not after the start, 2"),
         (TIMED + "in/c.wav;8;NA;0;0\n", "line 4: the end, 0, is not after"),
+        (TIMED + "in/c.wav;8;NA;;2\n", "line 4: an end, but no start"),
         (TIMED + "in/c.wav;8;NA;-1;2\n", "line 4: '-1' is no time"),
         (TIMED + "in/c.wav;8;NA;0;01:30\n", "line 4: '01:30' is no time"),
         (TIMED + "in/b.wav;8;NA;0;NaT\n", r"line 4: in/b.wav is already listed \(line 3\)"),
@@ -118,7 +119,7 @@ def test_all_problems_are_listed_at_once(read):
         ("1,5;6,2E+01", (1.5, 62)),
         ("00:00:01.5;01:02.0", (1.5, 62)),
         ("0 days 00:00:01.500000;NaT", (1.5, inf)),
-        (";1 days 01:01:01", (0, 90061)),
+        ("0;1 days 01:01:01", (0, 90061)),
     ],
 )
 def test_a_file_may_be_listed_again_with_other_times(read, cells, span):
@@ -129,4 +130,4 @@ def test_a_file_may_be_listed_again_with_other_times(read, cells, span):
 @given(st.timedeltas(timedelta(microseconds=1), timedelta(days=3)))
 def test_a_time_span_is_read_as_pandas_and_python_write_it(time):
     for text in (pd.Timedelta(time), time, time.total_seconds()):
-        assert times.spans("", str(text)) == ((0, time.total_seconds()),)
+        assert times.spans("0", str(text)) == ((0, time.total_seconds()),)

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import math
+import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -104,7 +105,8 @@ def unpack(row: Mapping[str, Any]) -> Wave:
 
 def _span(file: Path, start: float, end: float) -> tuple[Wave, int]:
     """Frames x channels, and their rate. Each span opens the file, as OGG seeks truly only once."""
-    with file.open("rb") as stream, soundfile.SoundFile(stream) as sound:
+    # Given a name, libsndfile would guess a format from it; given a stream, it seeks more slowly.
+    with soundfile.SoundFile(os.open(file, os.O_RDONLY)) as sound:
         _check_length(file, sound)
         rate, seconds = sound.samplerate, sound.frames / sound.samplerate
         if math.isfinite(end) and end > seconds + OVERSHOOT:

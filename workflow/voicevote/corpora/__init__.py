@@ -56,10 +56,6 @@ def load(settings: Mapping[str, Any]) -> tuple[list[Recording], list[str]]:
     return sorted(recordings, key=lambda recording: recording.utterance), notes
 
 
-def read(path: Path, settings: Mapping[str, Any]) -> list[Recording]:
-    return load({**settings, "path": path})[0]
-
-
 def archive(settings: Mapping[str, Any]) -> dict[str, str]:
     """The `url` and `md5` of the archive that stands in for a local copy."""
     official = import_module(FORMATS[settings["format"]]).ARCHIVE

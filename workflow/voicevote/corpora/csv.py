@@ -26,7 +26,7 @@ def _recording(
     if columns.keys() & {"start", "end", "duration"} == {"start", "duration"}:
         return "it has the columns start and duration, but a segment needs start and end"
     try:
-        spans = times.spans(columns.pop("start", ""), columns.pop("end", ""))
+        spans = times.spans(columns.pop("start", "0"), columns.pop("end", ""))
     except ValueError as error:
         return f"{origin}: {error}"
     listed = row[needed["file"]].replace("\\", "/")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from voicevote.corpora import table, times
-from voicevote.corpora.base import SEXES, Entry, LeftOut, Note, Recording, Span
+from voicevote.corpora.base import SEXES, Entry, LeftOut, Note, Recording, Span, plain
 from voicevote.errors import InputError, refuse
 
 LABEL_FILES = ("utt2label", "utt2class", "utt2emo", "utt2emotion")
@@ -79,7 +79,7 @@ def _records(file: Path, encoding: str) -> dict[str, Line]:
 def _segment(value: str) -> tuple[str, tuple[Span, ...]]:
     match value.split():
         case [key, start, end]:
-            return key, times.spans(start, "" if end.rstrip("0").rstrip(".") == "-1" else end)
+            return key, times.spans(start, "" if plain(end) == "-1" else end)
         case _:
             raise ValueError("not the four fields utterance, recording, start and end")
 

@@ -14,8 +14,10 @@ CLOCK = re.compile(r"(?:(?:(\d+) days?\.? )?(\d+):|(?=.*\.))([0-5]?\d):([0-5]\d(
 def spans(start: str, end: str) -> tuple[Span, ...]:
     """No span if it is the whole file. A `ValueError` says what is wrong with the times."""
     span = _seconds(start, 0.0), _seconds(end, math.inf)
+    if start.casefold() in UNSTATED and span[1] < math.inf:
+        raise ValueError("an end, but no start")
     if span[1] <= span[0]:
-        raise ValueError(f"the end, {end}, is not after the start, {start or 0}")
+        raise ValueError(f"the end, {end}, is not after the start, {start}")
     return () if span == (0, math.inf) else (span,)
 
 
