@@ -1,4 +1,5 @@
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,12 @@ def test_a_fixed_split_is_known_by_its_usual_words():
         ([("a", "train"), ("b", "tset")], {"column": "part"}, "not train, tset"),
         (["a1", "b2"], {"column": "fold"}, "no such column. Its further columns: part"),
         (["a1", "b2"], {"folds": 3}, "the corpus has 2 speakers"),
+        (["a1", "a2", "b2"], {"column": "part"}, "use `split: {group: part}`"),
+        (["a1", "b2"], {"group": "site"}, "split.group is 'site', but the corpus has no such"),
+        ([("a", "1"), ("b", "")], {"group": "part"}, "line 1: no part"),
+        (["a1", "b1"], {"group": "part"}, "needs two folds, but the column 'part' has 1 value."),
+        (["a1", "b2", "c2"], {"group": "part", "folds": 3}, "is 3, but .* has 2 values"),
+        (["a1", "a2", "b2"], {"group": "part"}, r"joined into 1 by speakers .* 'a' \(1, 2\)"),
     ],
 )
 def test_an_unusable_split_is_explained(folds, split, message):
@@ -83,3 +90,38 @@ def test_a_fold_must_leave_two_labels_to_train_on():
 
 def test_the_speaker_column_leaves_one_speaker_out():
     assert splits.assign(recordings(["a1", "b1"]), {"column": "speaker"}, 0) == {"a": "a", "b": "b"}
+
+
+@given(st.lists(st.tuples(st.sampled_from("abcdefgh"), st.sampled_from("pqrstuvw")), min_size=1))
+def test_groups_and_their_speakers_stay_whole_in_as_many_folds_as_they_allow(pairs):
+    pairs = [*pairs, ("z", "apart")]
+    folds = splits.assign(recordings(pairs), {"group": "part"}, 0)
+    assert len({(group, folds[speaker]) for speaker, group in pairs}) == len({g for _, g in pairs})
+    joined = [{speaker, group} for speaker, group in pairs]
+    for name in set().union(*joined):
+        joined = [s for s in joined if name not in s] + [
+            set().union(*(s for s in joined if name in s))
+        ]
+    assert len(set(folds.values())) == min(len(joined), 5)
+    assert splits.assign(recordings(reversed(pairs)), {"group": "part"}, 0) == folds
+
+
+def test_a_group_is_not_divided_by_its_spelling():
+    sites = recordings([("a", "Oslo"), ("b", "oslo"), ("c", "Bern")])
+    folds = splits.assign(sites, {"group": "part"}, 0)
+    assert folds["a"] == folds["b"] != folds["c"]
+
+
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(0, 20), st.integers(1, 6))))
+def test_segments_are_refused_just_if_two_folds_share_audio(turns):
+    folds = {"a": "1", "b": "1", "c": "2"}
+    listed = [
+        Recording("", Path("talk.wav"), speaker, "", "line", spans=((start, start + length),))
+        for speaker, start, length in turns
+    ]
+    heard = {fold: set() for fold in "12"}
+    for speaker, start, length in turns:
+        heard[folds[speaker]].update(range(start, start + length))
+    refused = pytest.raises(InputError, match=r"overlap from .* s of talk\.wav")
+    with refused if heard["1"] & heard["2"] else nullcontext():
+        splits.check_overlaps(listed, folds, ["talk"] * len(listed))

@@ -6,7 +6,7 @@ import pytest
 import soundfile
 
 from support import listing, write_manifest, write_wave
-from voicevote import config, parquet
+from voicevote import audio, config, parquet, speech
 from voicevote.errors import InputError
 from voicevote.stages import manifest
 
@@ -54,3 +54,39 @@ def test_all_unreadable_files_are_listed_at_once(run, corpus):
     (corpus / "weary/s01/phone.m4a").write_bytes(b"\0\0\0\x18ftypM4A " * 10)
     with pytest.raises(InputError, match=r"(?s)empty\.wav.*phone\.m4a"):
         run()
+
+
+def segments(corpus):
+    """A row for each half of each file."""
+    return [
+        {**row, "start": start, "end": end}
+        for row in listing(corpus)
+        for start, end in [(0, 0.5), (0.5, "")]
+    ]
+
+
+def test_segments_are_read_back_and_each_file_is_hashed_once(run, corpus, monkeypatch):
+    hashed, digest = [], manifest.file_digest
+    monkeypatch.setattr(manifest, "file_digest", lambda file: hashed.append(file) or digest(file))
+    table, _ = run(segments(corpus))
+    assert (len(table), len(hashed), set(table.seconds)) == (96, 48, {0.5, 0.7})
+    halves = [read() for _, read in speech.readers(table.content[:2], speech.sources(table))]
+    whole, _ = soundfile.read(table.file[0], dtype="float32")
+    np.testing.assert_array_equal(np.concatenate(halves), whole)
+
+    monkeypatch.delattr(audio, "decode")
+    assert run(segments(corpus))[0].content.equals(table.content)
+
+
+def test_a_segment_past_the_end_is_named_with_its_line(run, corpus):
+    rows = segments(corpus)
+    rows[1]["end"] = 1200
+    with pytest.raises(InputError, match=r"line 3: .*take1\.flac lasts 1\.20 s"):
+        run(rows)
+
+
+def test_segments_cannot_overlap_across_folds_even_in_a_copy_of_their_file(run, corpus):
+    shutil.copy(corpus / "tense/s01/take1.flac", corpus / "copy.flac")
+    copy = {"file": "copy.flac", "speaker": "s02", "label": "tense", "fold": 2, "start": 0.9}
+    with pytest.raises(InputError, match=r"overlap from 0\.9 s .* 's01' and 's02'"):
+        run([*segments(corpus), copy])
