@@ -9,16 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from voicevote import converters, parquet, splits
+from voicevote import converters, fits, parquet
 from voicevote.classifiers import CLASSIFIERS, model
 from voicevote.classifiers.base import Array, Mask
 from voicevote.converters.base import Converter
-from voicevote.digests import code_digest, digest
+from voicevote.digests import code_digest
 from voicevote.features import load
 from voicevote.parallel import progress
 from voicevote.store import Row, Shelf
 
-COLUMNS = ["utterance", "fold", "voice", "pooled", "probabilities"]
 log = logging.getLogger(__name__)
 
 
@@ -45,50 +44,18 @@ def run(
         classifier=classifier,
         seed=seed,
     )
-    corpus = digest(*(table[name].tolist() for name in ("speaker", "label", "fold")))
-    speech = {
-        voice: digest(rows.key.fillna("").tolist())
-        for voice, rows in pd.read_parquet(features).groupby("voice")
-    }
-    fits: list[tuple[str, str, pd.DataFrame]] = []
-    for fold, chosen in pd.read_parquet(voices).groupby("fold", sort=False):
-        singles = [chosen.iloc[[position]] for position in range(len(chosen))]
-        for members in [*singles, chosen] if len(singles) > 1 else singles:
-            key = digest(
-                corpus, fold, [speech[voice] for voice in members.voice], members.speaker.tolist()
-            )
-            fits.append((key, str(fold), members))
-
+    planned = fits.plan(table, voices, features)
     vectors = cache(lambda: load(features, feature_store))
 
-    def fit(key: str, fold: str, members: pd.DataFrame) -> Row:
-        views = [vectors()[voice] for voice in members.voice]
-        tested = predict_fold(
-            table, fold, views, members.speaker.tolist(), adapter, classifier, seed
-        )
-        return {"key": key, "probabilities": tested.ravel()}
+    def row(fit: fits.Fit) -> Row:
+        views = [vectors()[voice] for voice in fit.voices]
+        tested = predict_fold(table, fit.fold, views, fit.targets, adapter, classifier, seed)
+        return {"key": fit.key, "probabilities": tested.ravel()}
 
-    todo = [task for task in fits if task[0] not in shelf]
-    shelf.add(fit(*task) for task in progress(todo, f"Training ({converter})", len(todo)))
+    todo = [fit for fit in planned if fit.key not in shelf]
+    shelf.add(map(row, progress(todo, f"Training ({converter})", len(todo))))
     log.info("%s: trained %d classifiers.", converter, len(todo))
-
-    labels = sorted(set(table.label))
-    stored = {row["key"]: row["probabilities"] for row in shelf.read(key for key, _, _ in fits)}
-    rows = [
-        (utterance, fold, members.voice.iloc[0] if len(members) == 1 else None, len(members) > 1, p)
-        for key, fold, members in fits
-        for utterance, p in zip(
-            table.utterance[table.fold == fold], stored[key].reshape(-1, len(labels)), strict=True
-        )
-    ]
-    parquet.write(
-        probabilities,
-        pd.DataFrame(rows, columns=COLUMNS),
-        converter=converter,
-        enrolled=adapter.enrolled,
-        labels=labels,
-        notes=parquet.about(voices)["notes"],
-    )
+    fits.write(probabilities, table, voices, planned, shelf, converter)
 
 
 def predict_fold(
@@ -103,9 +70,7 @@ def predict_fold(
     """Probabilities for the fold's recordings from one classifier on all the given voices."""
     names, labels = np.unique(table.label.to_numpy(str), return_inverse=True)
     speakers = table.speaker.to_numpy(str)
-    test = (table.fold == fold).to_numpy()
-    training = ~table.fold.isin(splits.untrained(fold)).to_numpy()
-    validation = ~training & ~test
+    training, validation, test = fits.parts(table, fold)
     views = [adapter.adapt(view, speakers, training) for view in views]
 
     def speech(rows: Mask) -> model.Speech:
