@@ -5,9 +5,11 @@ Nothing is padded: the group norm of the base models would spread padding over e
 
 import json
 from pathlib import Path
+from pickle import UnpicklingError
 
 import torch
 import transformers
+from safetensors import SafetensorError
 from torch import Tensor
 from torch.nn import functional
 
@@ -16,19 +18,24 @@ from voicevote.errors import InputError
 from voicevote.networks.layers import accelerate
 
 
-class Wav2Vec2(Encoder):
-    def __init__(self, folder: Path, options: Options) -> None:
-        super().__init__(folder, options)
+class Pretrained:
+    """A model as it was saved, and the input that it expects."""
+
+    def __init__(self, folder: Path) -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        model, report = transformers.AutoModel.from_pretrained(
-            folder, dtype=torch.float32, weights_only=True, output_loading_info=True
-        )
-        # transformers would fill a gap with random numbers. The mask vector serves only training.
+        try:
+            model, report = transformers.AutoModel.from_pretrained(
+                folder, dtype=torch.float32, weights_only=True, output_loading_info=True
+            )
+        except (SafetensorError, UnpicklingError) as error:
+            raise InputError(
+                f"The weights in {folder} cannot be loaded: they are damaged, or hold code."
+            ) from error
+        # transformers would fill a gap with random numbers. The mask vector is never used here.
         if missing := sorted(set(report["missing_keys"]) - {"masked_spec_embed"}):
             raise InputError(f"The weights in {folder} lack {', '.join(missing[:5])}.")
-        self.model = model.to(options.device).eval().requires_grad_(False)
-        accelerate(model, lambda name: _precision(name, model.config.model_type, options.dtype))
+        self.model = model
 
         preprocessor = folder / "preprocessor_config.json"
         settings = json.loads(preprocessor.read_bytes()) if preprocessor.exists() else {}
@@ -39,15 +46,28 @@ class Wav2Vec2(Encoder):
         ):
             self.shortest = (self.shortest - 1) * stride + kernel
 
-    def frames(self, window: Tensor) -> list[Tensor]:
+    def inputs(self, window: Tensor) -> Tensor:
+        """The window as a batch of one, at least a frame long."""
         if self.normalise:
             window = (window - window.mean()) / (window.var(correction=0) + 1e-7).sqrt()
-        window = functional.pad(window, (0, max(0, self.shortest - len(window))))
-        states = self.model(window[None], output_hidden_states=True).hidden_states
+        return functional.pad(window, (0, max(0, self.shortest - len(window))))[None]
+
+
+class Wav2Vec2(Encoder):
+    def __init__(self, folder: Path, options: Options) -> None:
+        super().__init__(folder, options)
+        pretrained = Pretrained(folder)
+        self.inputs = pretrained.inputs
+        self.model = pretrained.model.to(options.device).eval().requires_grad_(False)
+        family = self.model.config.model_type
+        accelerate(self.model, lambda name: precision(name, family, options.dtype))
+
+    def frames(self, window: Tensor) -> list[Tensor]:
+        states = self.model(self.inputs(window), output_hidden_states=True).hidden_states
         return [states[layer][0] for layer in self.options.layers]
 
 
-def _precision(name: str, family: str, dtype: torch.dtype) -> torch.dtype | None:
+def precision(name: str, family: str, dtype: torch.dtype) -> torch.dtype | None:
     """The chosen precision where that is safe.
 
     Queries and keys stay in float32. The attention logits of a fine-tuned last layer are so large
