@@ -7,9 +7,12 @@ from pathlib import Path
 from voicevote.digests import file_digest
 from voicevote.encoders import FAMILIES, hub, weights
 from voicevote.errors import InputError
+from voicevote.finetune import check_family
 
 
-def run(encoder: Path, model: str, layers: str | Sequence[int], padded: bool) -> None:
+def run(
+    encoder: Path, model: str, layers: str | Sequence[int], padded: bool, finetuned: bool = False
+) -> None:
     folder = hub.locate(model)
     config = json.loads((folder / "config.json").read_bytes())
     family = config.get("model_type")
@@ -17,6 +20,8 @@ def run(encoder: Path, model: str, layers: str | Sequence[int], padded: bool) ->
         raise InputError(
             f"features.model: {model} is a {family} model; choose from {', '.join(FAMILIES)}."
         )
+    if finetuned:
+        check_family(model, family)
     if padded and family != "whisper":
         raise InputError(f"features.padded is for Whisper, and {model} is a {family} model.")
     available = range(config.get("encoder_layers", config.get("num_hidden_layers")) + 1)

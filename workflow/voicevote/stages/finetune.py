@@ -1,0 +1,101 @@
+"""Fine-tune the encoder for a converter: once per fold and voice, and per fold on all voices."""
+
+import json
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+
+from voicevote import fits, parquet, speech
+from voicevote.digests import code_digest, digest
+from voicevote.encoders import hub
+from voicevote.finetune import check_family
+from voicevote.finetune.checkpoint import Checkpoint
+from voicevote.finetune.frames import Frames
+from voicevote.finetune.lesson import Lesson
+from voicevote.finetune.network import Network
+from voicevote.finetune.training import predict, train
+from voicevote.networks import hardware
+from voicevote.parallel import cores
+from voicevote.store import Row, Shelf
+
+log = logging.getLogger(__name__)
+
+
+def run(
+    manifest: Path,
+    voices: Path,
+    conversions: Path,
+    encoder: Path,
+    probabilities: Path,
+    audio_store: Path,
+    store: Path,
+    converter: str,
+    finetune: Mapping[str, Any],
+    seed: int,
+    device: str,
+    precision: str,
+) -> None:
+    """Write `probabilities`: a row per test recording and classifier, in the order of `labels`."""
+    described = json.loads(encoder.read_bytes())
+    check_family(described["model"], described["family"])
+    place, dtype = hardware.choose(device, precision)
+    torch.set_num_threads(cores())
+    shelf = Shelf.of(
+        store,
+        "finetune",
+        code=code_digest(__name__),
+        sha256=described["sha256"],
+        precision=str(dtype),
+        finetune=finetune,
+        seed=seed,
+    )
+    table = pd.read_parquet(manifest)
+    labels = sorted(set(table.label))
+    converted = Shelf(audio_store / parquet.about(conversions)["shelf"])
+
+    def row(fit: fits.Fit, lesson: Lesson) -> Row:
+        name = f"fold {fit.fold}, {'pooled' if fit.pooled else f'voice {fit.voices[0]}'}"
+        log.info("%s, %s: validating on %s.", converter, name, ", ".join(lesson.validators))
+        folder = hub.locate(described["model"], described["revision"])
+        network = Network(folder, len(lesson.classes), seed, place, dtype)
+        readers = speech.readers(sorted(lesson.keys), speech.sources(table), converted)
+        shelf.folder.mkdir(parents=True, exist_ok=True)
+        # The system's temporary folder may be in memory, and is no place for personal data.
+        with TemporaryFile(dir=shelf.folder) as file:
+            frames = Frames(file, ((key, network.front_end(read())) for key, read in readers))
+            saved = Checkpoint(shelf.folder, fit.key)
+            curve = train(
+                network, frames, lesson.training, lesson.validation, finetune, seed, saved
+            )
+            tested = np.zeros((len(lesson.test), len(labels)))
+            tested[:, np.isin(labels, lesson.classes)] = predict(network, frames, lesson.test)
+        return {"key": fit.key, "name": name, "probabilities": tested.ravel(), **curve}
+
+    planned = _plan(table, voices, conversions, seed)
+    trained = 0
+    for fit, lesson in planned:
+        if fit.key not in shelf:
+            shelf.add([row(fit, lesson)])
+            trained += 1
+        Checkpoint(shelf.folder, fit.key).remove()
+    log.info("%s: trained %d classifiers.", converter, trained)
+    fits.write(probabilities, table, voices, [fit for fit, _ in planned], shelf, converter)
+
+
+def _plan(
+    table: pd.DataFrame, voices: Path, conversions: Path, seed: int
+) -> list[tuple[fits.Fit, Lesson]]:
+    """Every fit with its lesson, so that a fold that cannot have one fails before any training."""
+    keys = fits.keys(conversions)
+    targets = pd.read_parquet(voices).groupby("fold").speaker.agg(set)
+    planned = []
+    for fit in fits.plan(table, voices, conversions):
+        lesson = Lesson.of(table, fit, keys, targets[fit.fold], seed)
+        planned.append((fit._replace(key=digest(fit.key, lesson.validators)), lesson))
+    return planned
