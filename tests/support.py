@@ -14,9 +14,10 @@ import soundfile
 import yaml
 from scipy.signal import welch
 
-from voicevote import audio, config, klatt
+from voicevote import audio, config, evaluation, klatt, publication
 from voicevote.audio import RATE
 from voicevote.converters.base import Clip
+from voicevote.evaluation.predictions import rows as prediction_rows
 from voicevote.stages import convert, encoder, features, manifest, tables, train, vote
 
 ROOT = Path(__file__).parents[1]
@@ -96,27 +97,43 @@ def run_stages(folder, **settings):
     c = config.resolve(settings)
     folder.mkdir(exist_ok=True)
     store, listed, described = folder / "store", folder / "manifest", folder / "encoder"
-    manifest.run(listed, store, c["corpus"], c["split"], c["seed"])
+    manifest.run(listed, store, c["corpus"], c["split"], c["seed"], c.get("test_corpus"))
     encoder.run(described, *(c["features"][key] for key in ("model", "layers", "padded")))
     for name in c["converters"]:
         voices, converted, encoded = (
             folder / f"{name}-{kind}" for kind in ("voices", "audio", "features")
         )
         convert.run(listed, voices, converted, store, name, c["targets"], c["seed"])
-        features.run(listed, converted, described, encoded, store, store, "cpu", "float32")
+        centres = folder / f"centres/{name}.parquet"
+        features.run(listed, converted, described, encoded, centres, store, store, "cpu", "float32")
         train.run(
             listed, voices, encoded, folder / name, store, store, name, c["classifier"], c["seed"]
         )
-    vote.run(
-        listed,
-        [folder / name for name in c["converters"]],
-        folder / "predictions",
-        c["metric"],
-        False,
+    probabilities = [folder / name for name in c["converters"]]
+    predictions, people = folder / "predictions", folder / "people"
+    vote.run(listed, probabilities, predictions, people, c["metric"], False)
+    written = [
+        *(folder / f"{name}.{end}" for name in evaluation.TABLES for end in ("parquet", "csv")),
+        *(folder / f"{name}.{end}" for name in publication.TABLES for end in publication.FORMATS),
+    ]
+    tables.run(
+        *(listed, predictions, people, written, folder / "text", "test", ""),
+        *(c["metric"], c["seed"], c["labels"], sorted(folder.glob("centres/*"))),
+        baselines=c.get("confounds"),
+        by=c["report"].get("by"),
     )
-    outputs = [folder / name for name in ("summary", "summary.csv", "folds", "folds.csv", "text")]
-    tables.run(folder / "predictions", *outputs, "test", "", c["metric"], c["seed"])
-    return pd.read_parquet(folder / "predictions"), pd.read_parquet(folder / "summary")
+    return pd.read_parquet(predictions), pd.read_parquet(folder / "summary.parquet")
+
+
+def predicted(labels, voices, speakers=None, converter="x", names="ab"):
+    """One fold's rows of predictions, from probabilities (voices x recordings x classes)."""
+    numbers = np.arange(len(labels)).astype(str)
+    cases = pd.DataFrame({"utterance": numbers, "label": list(labels), "fold": "1"})
+    cases["speaker"] = numbers if speakers is None else list(speakers)
+    targets = [f"v{index}" for index in range(len(voices))]
+    blocks = np.array([*voices, np.mean(voices, axis=0)])
+    frames = prediction_rows(cases, blocks, targets, list(names), "accuracy", converter, False)
+    return pd.concat(frames).assign(synthetic=False)
 
 
 class Run:

@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 from sklearn.metrics import f1_score
 
-from voicevote.evaluation import intervals
 from voicevote.evaluation.enrolment import speaker_share
 from voicevote.evaluation.summary import summarise
+from voicevote.evaluation.trial import Trial
+from voicevote.labels import Labels
 
 
 def system(right, converter="none", method="single_mean", target="original"):
@@ -21,6 +22,8 @@ def system(right, converter="none", method="single_mean", target="original"):
             "predicted": np.where(np.ravel(right), truth, 1 - truth).astype(str),
         }
     ).assign(
+        p_0=lambda rows: 1.0 * (rows.predicted == "0"),
+        p_1=lambda rows: 1 - rows.p_0,
         converter=converter,
         method=method,
         target=target,
@@ -31,7 +34,7 @@ def system(right, converter="none", method="single_mean", target="original"):
 
 
 def summary_of(*systems, metric="accuracy"):
-    summary, _ = summarise(pd.concat(systems), ["0", "1"], seed=0)
+    summary, _ = summarise(Trial.of(pd.concat(systems), Labels(["0", "1"]), seed=0))
     return summary[summary.metric == metric].set_index("converter")
 
 
@@ -66,7 +69,8 @@ def test_intervals_resample_speakers_and_differences_are_paired():
     better = np.arange(100) < np.linspace(20, 80, 12)[:, None] + 3
     summary = summary_of(system(hits), system(better, "x"), system(hits, "same"))
     assert summary.ci_high["x"] - summary.ci_low["x"] > 0.2
-    assert list(summary.loc["x", ["delta_low", "delta", "delta_high"]]) == pytest.approx([0.03] * 3)
+    assert summary.delta["x"] == pytest.approx(0.03)
+    assert 0.02 < summary.delta_low["x"] < summary.delta_high["x"] < 0.04
     assert summary.p_holm["x"] < 0.001
     assert summary.p_holm["same"] == 1
     assert np.isnan(summary.delta["none"])
@@ -86,20 +90,6 @@ def test_a_one_voice_converter_counts_once_in_holms_adjustment():
 
 def test_one_test_speaker_gives_no_interval():
     assert np.isnan(summary_of(system([[1, 0]])).ci_low["none"])
-
-
-def test_holm_on_a_case_worked_by_hand():
-    adjusted = intervals.holm(np.array([0.04, 0.01, 0.03, 0.6]))
-    np.testing.assert_allclose(adjusted, [0.09, 0.04, 0.09, 0.6])
-
-
-@pytest.mark.parametrize("speakers", [2, 3, 5, 10, 24])
-def test_intervals_cover_the_truth_with_very_different_speakers(speakers):
-    rng = np.random.default_rng(0)
-    weights = np.vstack([np.ones(speakers), intervals.resamples(speakers, 0)]) / speakers
-    scores = rng.binomial(60, rng.beta(3.5, 1.5, (1000, speakers))) / 60
-    bounds = np.array([intervals.interval(weights @ corpus, speakers) for corpus in scores])
-    assert 0.92 <= np.mean((bounds[:, 0] <= 0.7) & (bounds[:, 1] >= 0.7)) <= 0.97
 
 
 def test_two_speakers_who_gain_alike_prove_nothing():

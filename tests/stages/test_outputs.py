@@ -25,7 +25,7 @@ def run(corpus, small_whisper, tmp_path):
 def test_the_summary_is_what_the_predictions_give(run, corpus):
     predictions, summary = run(listing(corpus), converters=["none", "world"], targets=3)
     assert " ".join(predictions.columns).startswith(COLUMNS)
-    assert len(summary) == 2 * 5 * 4
+    assert len(summary) == 2 * 5 * 5
     assert ((summary.ci_low <= summary.value) & (summary.value <= summary.ci_high)).all()
     for row in summary[summary.metric == "uar"].itertuples():
         own = predictions[

@@ -1,102 +1,121 @@
-"""Score every system on the pooled test predictions, and fold by fold."""
+"""Score every system on the pooled test predictions, and by fold, class, speaker and group."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from voicevote import splits
 from voicevote.evaluation import intervals, metrics
-from voicevote.evaluation.metrics import METRICS, Array
+from voicevote.evaluation.intervals import Difference, Estimate
+from voicevote.evaluation.metrics import Metric
+from voicevote.evaluation.trial import ABSENT, BASELINE, SYSTEM, Trial
 
-BASELINE = "none"
-SYSTEM = ["converter", "method"]
-MARKS = ["enrolled", "oracle", "synthetic"]
-DIFFERENCES = ["delta", "delta_low", "delta_high", "p_value"]
-
-
-def summarise(
-    predictions: pd.DataFrame, labels: Sequence[str], seed: int
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A row per system and metric, and a row per system, metric and fold."""
-    home = predictions.groupby("speaker").fold.first()
-    speakers = len(home)
-    # The first row is the corpus as it is. All systems share the draws, which pairs them.
-    weights = np.vstack([np.ones(speakers), intervals.resamples(speakers, seed)])
-    voices = predictions.groupby(["converter", "fold"]).target.nunique().groupby("converter").max()
-
-    overall, by_fold, draws = [], [], {}
-    for _, rows in predictions.groupby(SYSTEM, sort=False):
-        system = rows.iloc[0][SYSTEM].to_dict()
-        marks = {**rows.iloc[0][MARKS].to_dict(), "voices": voices[system["converter"]]}
-        counts = _counts(rows, home.index, labels)
-        resampled = np.tensordot(weights, counts, (1, 0))
-        members = rows.groupby("fold").target.nunique().clip(lower=1)
-        totals = {
-            fold: counts[(home == fold).to_numpy(), : members[fold]].sum(axis=0)
-            for fold in splits.tested(home)
-        }
-        for metric in METRICS:
-            row = {**system, "metric": metric}
-            folds = {fold: metrics.score(metric, total).mean() for fold, total in totals.items()}
-            by_fold += [
-                {**row, "fold": fold, "value": value, **marks} for fold, value in folds.items()
-            ]
-            scores = draws[*row.values()] = metrics.score(metric, resampled).mean(axis=1)
-            low, high = intervals.interval(scores, speakers)
-            mean = np.mean(list(folds.values()))
-            overall.append(
-                {
-                    **row,
-                    "value": scores[0],
-                    "ci_low": low,
-                    "ci_high": high,
-                    **marks,
-                    "fold_mean": mean,
-                }
-            )
-
-    summary = pd.DataFrame(overall)
-    summary[DIFFERENCES] = [
-        _difference(
-            scores,
-            None if converter == BASELINE else draws.get((BASELINE, method, metric)),
-            speakers,
-        )
-        for (converter, method, metric), scores in draws.items()
-    ]
-    summary.loc[summary.oracle, "p_value"] = np.nan
-    summary["p_holm"] = _adjusted(summary)
-    return summary, pd.DataFrame(by_fold)
+ESTIMATE = ["value", "ci_low", "ci_high"]
+DIFFERENCE = ["delta", "delta_low", "delta_high"]
 
 
-def _counts(rows: pd.DataFrame, speakers: pd.Index, labels: Sequence[str]) -> Array:
-    """Counts as speakers x members x 3 x classes. The nth member is each fold's nth voice.
+def overall(trial: Trial, wanted: Mapping[Any, Metric]) -> pd.DataFrame:
+    """A row per system and metric, with its difference from the baseline."""
+    scored = {system.claim: trial.estimates(system, wanted) for system in trial.distinct.systems}
+    baseline = scored.get((BASELINE, ""))
+    rows = []
+    for system in trial.systems:
+        for name, estimate in scored[system.claim].items():
+            row = {**system.name, "metric": name, **_cells(ESTIMATE, estimate), **system.marks}
+            row |= dict.fromkeys([*DIFFERENCE, "p_value"], np.nan)
+            if baseline and system.converter != BASELINE:
+                difference = Difference(estimate, baseline[name])
+                row |= _cells(DIFFERENCE, difference)
+                row["p_value"] = np.nan if system.marks["oracle"] else difference.p_value
+            rows.append(row)
+    return pd.DataFrame(rows)
 
-    Only `single_mean` has several members. A fold with fewer voices than the others fills its
-    places with the mean of those it has.
+
+def by_fold(trial: Trial, wanted: Mapping[str, Metric]) -> pd.DataFrame:
+    """A row per system, metric and fold."""
+    totals = {
+        fold: {system.claim: part.counts(system).sum(axis=0) for system in part.systems}
+        for fold, mask in trial.folds()
+        for part in [trial.distinct.where(mask)]
+    }
+    return pd.DataFrame(
+        {**s.name, "metric": name, "fold": fold, "value": metric.score(total[s.claim]).mean()}
+        | dict(s.marks)
+        for s in trial.systems
+        for name, metric in wanted.items()
+        for fold, total in totals.items()
+    )
+
+
+def summarise(trial: Trial, prefix: str = "") -> tuple[pd.DataFrame, pd.DataFrame]:
+    """`overall` and `by_fold` for every metric that applies, with the prefix before its name."""
+    wanted = {prefix + name: metric for name, metric in metrics.applicable(trial.labels).items()}
+    summary, folds = overall(trial, wanted), by_fold(trial, wanted)
+    means = folds.groupby([*SYSTEM, "metric"]).value.mean().rename("fold_mean")
+    summary = summary.join(means, on=[*SYSTEM, "metric"])
+    return summary.assign(p_holm=_adjusted(summary)), folds
+
+
+def by_class(trial: Trial, prefix: str) -> pd.DataFrame:
+    """A row per system, label and metric: that label against the rest."""
+    wanted = {
+        (trial.labels.names[k], prefix + name): metric
+        for k in trial.labels.shown
+        for name, metric in metrics.of_class(trial.labels, k).items()
+    }
+    return pd.DataFrame(
+        {**s.name, "label": label, "metric": name, **_cells(ESTIMATE, estimate), **s.marks}
+        for s in trial.distinct.systems
+        for (label, name), estimate in trial.estimates(s, wanted).items()
+    )
+
+
+def by_speaker(trial: Trial) -> pd.DataFrame:
+    """A row per system and speaker: its accuracy, and its mean probability of the true label."""
+    frames = []
+    for system in trial.distinct.systems:
+        present = system.predicted != ABSENT
+        true = system.probabilities[:, np.arange(len(trial.truth)), trial.truth]
+        cases = trial.cases.assign(
+            accuracy=(system.predicted == trial.truth).mean(axis=0, where=present),
+            probability=true.mean(axis=0, where=present),
+        ).groupby(["speaker", "fold"])
+        means = cases[["accuracy", "probability"]].mean().assign(recordings=cases.size())
+        frames.append(means.reset_index().assign(**system.name, **system.marks))
+    return pd.concat(frames)
+
+
+def by_group(trials: Mapping[str, Trial], groups: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """A row per system and group. `groups` has categorical columns, with a row per recording.
+
+    People are scored where they can be, which needs each to lie within one group.
     """
-    member = rows.groupby("utterance").cumcount().to_numpy()
-    members = member.max() + 1
-    truth, predicted = (
-        pd.Index(labels).get_indexer(pd.Index(rows[name])) for name in ("label", "predicted")
-    )
-    groups = speakers.get_indexer(pd.Index(rows.speaker)) * members + member
-    counts = metrics.tally(truth, predicted, groups, (len(speakers) * members, len(labels)))
-    counts = counts.reshape(len(speakers), members, 3, len(labels))
-    present = counts.any(axis=(2, 3), keepdims=True)
-    return np.where(present, counts, counts.mean(axis=1, keepdims=True, where=present))
+    frames = []
+    for column, values in groups.items():
+        prefix, own = "", values.groupby(trials[""].cases.speaker.to_numpy())
+        if metrics.PERSON in trials and own.nunique().max() == 1:
+            prefix = metrics.PERSON
+            values = own.first().loc[trials[prefix].cases.speaker]
+        for group in values.cat.remove_unused_categories().cat.categories:
+            part = trials[prefix].distinct.where((values == group).to_numpy())
+            scores = overall(part, {prefix + metric: Metric(metrics.BASIC[metric])})
+            sizes = {"speakers": len(part.speakers[1]), "cases": len(part.cases)}
+            frames.append(
+                scores.drop(columns="p_value").assign(column=column, group=group, **sizes)
+            )
+    first = ["column", "group", "speakers", "cases", *SYSTEM, "metric", *ESTIMATE, *DIFFERENCE]
+    table = pd.concat(frames) if frames else pd.DataFrame(columns=first)
+    return table[[*first, *table.columns.drop(first)]]
 
 
-def _difference(scores: Array, baseline: Array | None, speakers: int) -> tuple[float, ...]:
-    if baseline is None:
-        return (np.nan,) * len(DIFFERENCES)
-    delta = scores - baseline
-    return (
-        delta[0],
-        *intervals.interval(delta, speakers, lowest=-1),
-        intervals.p_value(delta, speakers),
-    )
+def distinct(rows: pd.DataFrame) -> pd.DataFrame:
+    """A table's rows with each one-voice converter once."""
+    return rows[(rows.voices > 1) | (rows.method == "pooled")]
+
+
+def _cells(names: list[str], estimate: Estimate) -> dict[str, float]:
+    return dict(zip(names, (estimate.value, *estimate.interval), strict=True))
 
 
 def _adjusted(summary: pd.DataFrame) -> pd.Series:
@@ -104,6 +123,6 @@ def _adjusted(summary: pd.DataFrame) -> pd.Series:
     claims = summary.assign(method=summary.method.where(summary.voices > 1, ""))
     claims = claims.dropna(subset="p_value")
     keys = [*SYSTEM, "metric"]
-    distinct = claims.drop_duplicates(keys)
-    adjusted = distinct.groupby("metric").p_value.transform(lambda p: intervals.holm(p.to_numpy()))
+    once = claims.drop_duplicates(keys)
+    adjusted = once.groupby("metric").p_value.transform(lambda p: intervals.holm(p.to_numpy()))
     return claims.assign(p=adjusted).groupby(keys).p.transform("first")

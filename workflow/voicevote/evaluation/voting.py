@@ -9,6 +9,7 @@ from voicevote.evaluation import metrics
 from voicevote.evaluation.metrics import Array, Codes
 
 ORACLE = "single_best"
+METHODS = ["single_mean", ORACLE, "hard_vote", "soft_vote", "pooled"]
 
 
 class Answer(NamedTuple):
@@ -29,10 +30,19 @@ def answers(singles: Array, pooled: Array, truth: Codes, metric: str) -> Iterato
     best = int(metrics.score(metric, counts).argmax())
     yield Answer(ORACLE, best, singles[best], choices[best])
 
-    mean = singles.mean(axis=0)
-    votes = (choices[..., None] == np.arange(singles.shape[2])).sum(axis=0)
-    winners = np.where(votes == votes.max(axis=1, keepdims=True), mean, -1).argmax(axis=1)
-    # One voice has nothing to count, and keeps its own probabilities.
-    yield Answer("hard_vote", None, votes / len(singles) if len(singles) > 1 else mean, winners)
-    yield Answer("soft_vote", None, mean, mean.argmax(axis=1))
+    yield from votes(singles)
     yield Answer("pooled", None, pooled, pooled.argmax(axis=1))
+
+
+def votes(singles: Array) -> Iterator[Answer]:
+    mean = singles.mean(axis=0)
+    shares = ballots(singles).mean(axis=0)
+    winners = np.where(shares == shares.max(axis=1, keepdims=True), mean, -1).argmax(axis=1)
+    # One voice has nothing to count, and keeps its own probabilities.
+    yield Answer("hard_vote", None, shares if len(singles) > 1 else mean, winners)
+    yield Answer("soft_vote", None, mean, mean.argmax(axis=1))
+
+
+def ballots(probabilities: Array) -> Array:
+    """1 for the likeliest class, and 0 for the others."""
+    return np.asarray(np.eye(probabilities.shape[-1])[probabilities.argmax(axis=-1)])

@@ -29,12 +29,16 @@ def run(
     conversions: Path,
     encoder: Path,
     features: Path,
+    centres: Path,
     audio_store: Path,
     store: Path,
     device: str,
     precision: str,
 ) -> None:
-    """Write `features`: for each recording and voice, the key of its vector in the store."""
+    """Write `features`: for each recording and voice, the key of its vector in the store.
+
+    `centres` has each voice's mean vector, if there are several voices to compare.
+    """
     described = json.loads(encoder.read_bytes())
     module, attribute = FAMILIES[described["family"]]
     place, dtype = hardware.choose(device, precision)
@@ -67,6 +71,20 @@ def run(
         shelf.add(progress(rows, f"Encoding ({conversions.stem})", len(todo)))
     log.info("%s: encoded %d recordings.", conversions.stem, len(todo))
     parquet.write(features, index[["utterance", "voice", "key"]], shelf=shelf.folder.name)
+    parquet.write(
+        centres, _centres(index.dropna() if index.voice.nunique() > 1 else index[:0], shelf)
+    )
+
+
+def _centres(index: pd.DataFrame, shelf: Shelf) -> pd.DataFrame:
+    codes, voices = pd.factorize(index.voice)
+    places = index.groupby("key").indices
+    sums = [np.zeros(1)] * len(voices)
+    for row in shelf.read(places):
+        for voice in codes[places[row["key"]]]:
+            sums[voice] = sums[voice] + row["features"]
+    means = [total / count for total, count in zip(sums, np.bincount(codes), strict=True)]
+    return pd.DataFrame({"voice": voices, "features": means})
 
 
 def _encode(model: Encoder, task: tuple[str, speech.Reader]) -> Row:

@@ -1,47 +1,85 @@
-"""Write the results as Parquet, CSV and text."""
+"""Score the predictions, and write every table of an experiment."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from voicevote import parquet, spreadsheet
-from voicevote.evaluation import display
-from voicevote.evaluation.summary import summarise
+from voicevote import parquet
+from voicevote.columns import OWN, check
+from voicevote.evaluation import columns, confounds, display, ensemble, summary, words
+from voicevote.evaluation.metrics import PERSON
+from voicevote.evaluation.trial import Trial
+from voicevote.labels import interpret
+from voicevote.publication import files, layouts
 
 
 def run(
+    manifest: Path,
     predictions: Path,
-    summary: Path,
-    summary_csv: Path,
-    folds: Path,
-    folds_csv: Path,
+    people: Path,
+    tables: Sequence[Path],
     text: Path,
     name: str,
     system: str,
     metric: str,
     seed: int,
+    labels: Mapping[str, Any],
+    centres: Sequence[Path] = (),
     checks: Sequence[Path] = (),
+    baselines: Sequence[str] | None = None,
+    by: Sequence[str] | None = None,
+    quotes: str = "",
 ) -> None:
-    table, about = pd.read_parquet(predictions), parquet.about(predictions)
-    overall, by_fold = summarise(table, about["labels"], seed)
-    parquet.write(summary, overall, notes=about["notes"])
-    parquet.write(folds, by_fold)
-    spreadsheet.write(summary_csv, overall)
-    spreadsheet.write(folds_csv, by_fold, text=["fold"])
-    sizes = ", ".join(
-        f"{count:,} {noun}{'s' * (count > 1)}"
-        for column, noun in (
-            ("utterance", "test recording"),
-            ("speaker", "speaker"),
-            ("fold", "fold"),
-        )
-        for count in [table[column].nunique()]
-    )
-    corpus = f"{name} (synthetic speech)" if table.synthetic.any() else name
-    title = f"{corpus}: {sizes}; {system}"
+    """`baselines` and `by` name the columns to predict from and to group by, if the user did."""
+    corpus, about = pd.read_parquet(manifest), parquet.about(predictions)
+    check(baselines, by, [name.removeprefix("listed_") for name in corpus.columns.drop(list(OWN))])
+    meaning = interpret(about["labels"], labels)
+    rows, persons = pd.read_parquet(predictions), pd.read_parquet(people)
+    recordings = Trial.of(rows, meaning, seed)
+    trials = {"": recordings} | ({PERSON: Trial.of(persons, meaning, seed)} if len(persons) else {})
+    unit, main = list(trials.items())[-1]
+    headline = unit + metric
+
+    scored = [summary.summarise(trial, prefix) for prefix, trial in trials.items()]
+    overall, folds = (pd.concat(parts, ignore_index=True) for parts in zip(*scored, strict=True))
+    overall["headline"] = overall.metric == headline
+    groups = columns.groups(corpus, by).set_axis(corpus.utterance).loc[recordings.cases.utterance]
+    means = {p.stem: dict(pd.read_parquet(p).itertuples(index=False)) for p in centres}
+    numbers = {
+        "summary": overall,
+        "folds": folds,
+        "classes": summary.by_class(main, unit),
+        "speakers": summary.by_speaker(recordings),
+        "groups": summary.by_group(trials, groups, metric),
+        "confounds": confounds.score(corpus, baselines, main, unit),
+        "ensemble": ensemble.diagnostics(recordings),
+        "targets": ensemble.curve(main, headline),
+        "distortion": ensemble.distortion(recordings, means),
+    }
+    experiment = layouts.Experiment(name, overall, folds, headline, quotes)
+    sizes = [
+        words.count(rows.utterance.nunique(), "test recording"),
+        words.count(rows.speaker.nunique(), "speaker"),
+        words.count(rows.fold.nunique(), "fold"),
+    ]
+    subtitle = f"{', '.join(sizes)}; {system}"
+    synthetic = experiment.synthetic
+    plain = {key: layouts.Table(t.assign(synthetic=synthetic), []) for key, t in numbers.items()}
+    notes = about["notes"]
+    described = {
+        "name": name,
+        "subtitle": subtitle,
+        "headline": headline,
+        "quotes": quotes,
+        "labels": meaning._asdict(),
+    }
+    files.write(tables, plain | layouts.tables([experiment]), notes=notes, **described)
+
+    warnings = confounds.warnings(numbers["confounds"], unit, len(set(main.truth)))
     sections = [
-        display.render(overall, metric, title, about["notes"]),
+        display.render(overall, headline, f"{experiment.title}: {subtitle}", [*warnings, *notes]),
         *(display.render_check(pd.read_parquet(c), parquet.about(c)["notes"]) for c in checks),
     ]
     text.write_text("\n".join(filter(None, sections)), encoding="utf-8")

@@ -8,38 +8,44 @@ import pandas as pd
 
 from voicevote import parquet
 from voicevote.errors import InputError
-from voicevote.evaluation import voting
+from voicevote.evaluation.predictions import of_people, personal, rows
 
 
 def run(
-    manifest: Path, probabilities: Sequence[Path], predictions: Path, metric: str, synthetic: bool
+    manifest: Path,
+    probabilities: Sequence[Path],
+    predictions: Path,
+    people: Path,
+    metric: str,
+    synthetic: bool,
 ) -> None:
+    """`people` is empty unless the label belongs to the person."""
     table = pd.read_parquet(manifest)
     notes = [note for path in [*probabilities, manifest] for note in parquet.about(path)["notes"]]
-    frames = [frame for path in probabilities for frame in _systems(table, path, metric)]
-    if not frames:
-        raise InputError("\n".join(["No converter is left; add none to converters.", *notes]))
-    result = pd.concat(frames).assign(synthetic=synthetic).astype({"target": "str"})
-    parquet.write(predictions, result, labels=sorted(set(table.label)), notes=notes)
+
+    def predict(by_person: bool) -> pd.DataFrame:
+        frames = [f for path in probabilities for f in _systems(table, path, metric, by_person)]
+        if not frames:
+            raise InputError("\n".join(["No converter is left; add none to converters.", *notes]))
+        return pd.concat(frames).assign(synthetic=synthetic).astype({"target": "str"})
+
+    labels, recordings = sorted(set(table.label)), predict(by_person=False)
+    parquet.write(predictions, recordings, labels=labels, notes=notes)
+    persons = predict(by_person=True) if personal(table) else recordings[:0].drop(columns="file")
+    parquet.write(people, persons, labels=labels)
 
 
-def _systems(table: pd.DataFrame, path: Path, metric: str) -> Iterator[pd.DataFrame]:
+def _systems(
+    table: pd.DataFrame, path: Path, metric: str, by_person: bool
+) -> Iterator[pd.DataFrame]:
     about = parquet.about(path)
-    labels = np.array(about["labels"])
-    for fold, rows in pd.read_parquet(path).groupby("fold", sort=False):
-        tested = table[table.fold == fold]
-        # There is one block of the fold's recordings per classifier, the pooled one last.
-        blocks = np.stack(rows.probabilities.tolist()).reshape(-1, len(tested), len(labels))
-        voices = rows.voice[~rows.pooled].unique()
-        truth = np.searchsorted(labels, tested.label.to_numpy(str))
-        for answer in voting.answers(blocks[: len(voices)], blocks[-1], truth, metric):
-            system = tested[["utterance", "file", "speaker", "fold"]].assign(
-                converter=about["converter"],
-                method=answer.method,
-                target=None if answer.voice is None else voices[answer.voice],
-                label=tested.label,
-                predicted=labels[answer.predicted],
-            )
-            shares = pd.DataFrame(answer.probabilities, tested.index, labels).add_prefix("p_")
-            oracle = answer.method == voting.ORACLE
-            yield system.join(shares).assign(enrolled=about["enrolled"], oracle=oracle)
+    labels = about["labels"]
+    for fold, fits in pd.read_parquet(path).groupby("fold", sort=False):
+        cases = table[table.fold == fold]
+        blocks = np.stack(fits.probabilities.tolist()).reshape(-1, len(cases), len(labels))
+        if by_person:
+            cases, blocks = of_people(cases, blocks)
+        voices = fits.voice[~fits.pooled].unique()
+        yield from rows(
+            cases, blocks, voices, labels, metric, about["converter"], about["enrolled"]
+        )

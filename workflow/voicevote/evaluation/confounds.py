@@ -1,0 +1,91 @@
+"""How well the label can be told without hearing the speech: from age, sex, site or duration."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from voicevote import splits
+from voicevote.classifiers import model
+from voicevote.columns import DURATION
+from voicevote.evaluation import columns, metrics, predictions, summary, words
+from voicevote.evaluation.metrics import Array
+from voicevote.evaluation.trial import BASELINE, Mask, Trial
+
+USUAL = ["age", "sex", "gender", "site"]
+ALL = "all columns together"
+COLUMNS = ["baseline", "metric", *summary.ESTIMATE, *summary.DIFFERENCE]
+RIDGE = {"kind": "ridge", "c": 1.0}
+KNOTS = [0.25, 0.5, 0.75]
+
+
+def score(
+    manifest: pd.DataFrame, names: Sequence[str] | None, trial: Trial, prefix: str
+) -> pd.DataFrame:
+    """A row per baseline and metric, with its difference from the trial's unconverted speech."""
+    names = [*(n for n in USUAL if n in manifest), DURATION] if names is None else names
+    if not names:
+        return pd.DataFrame(columns=COLUMNS)
+    rows = pd.concat(_predict(manifest, names, bool(prefix), trial.seed))
+    deaf = Trial.of(rows.assign(synthetic=False), trial.labels, trial.seed, trial.cases)
+    speech = [system for system in trial.distinct.systems if system.converter == BASELINE]
+    wanted = {prefix + name: metric for name, metric in metrics.applicable(trial.labels).items()}
+    table = summary.overall(replace(deaf, systems=speech + deaf.systems), wanted)
+    return table[table.converter != BASELINE].rename(columns={"converter": "baseline"})[COLUMNS]
+
+
+def warnings(table: pd.DataFrame, prefix: str, classes: int) -> list[str]:
+    """A sentence for each column that beats chance by more than its interval."""
+    uar = table[(table.metric == f"{prefix}uar") & (table.ci_low > 1 / classes + 1e-9)]
+    singles = uar[uar.baseline != ALL]
+    return [
+        f"Possible confound: {row.baseline}, without the speech, gives {words.metric(row.metric)} "
+        f"{words.estimate(row.value, row.ci_low, row.ci_high)} where chance is "
+        f"{words.number(1 / classes)}."
+        for row in (singles if len(singles) else uar).itertuples()
+    ]
+
+
+def _predict(
+    manifest: pd.DataFrame, names: Sequence[str], by_person: bool, seed: int
+) -> Iterator[pd.DataFrame]:
+    """Predictions on the experiment's folds, from each column alone and from all together."""
+    labels, codes = np.unique(manifest.label.to_numpy(str), return_inverse=True)
+    speakers = manifest.speaker.to_numpy(str)
+    values = {name: columns.text(manifest, name) for name in names}
+    measures = {name: columns.numbers(column) for name, column in values.items()}
+    for fold in splits.tested(manifest.fold):
+        test = (manifest.fold == fold).to_numpy()
+        training = ~manifest.fold.isin(splits.untrained(fold)).to_numpy()
+        designs = {
+            f"{name} alone": _design(values[name], measures[name], manifest.speaker, training)
+            for name in names
+        }
+        if len(designs) > 1:
+            designs[ALL] = np.hstack(list(designs.values()))
+        for name, design in designs.items():
+            speech = model.Speech(
+                design[None, training], codes[training], speakers[training], np.array([""])
+            )
+            fitted = model.fit(speech, None, RIDGE, seed)
+            cases, blocks = manifest[test], fitted.predict(design[None, test], len(labels))[None]
+            if by_person:
+                cases, blocks = predictions.of_people(cases, blocks)
+            *_, pooled = predictions.rows(cases, blocks, [name], list(labels), "uar", name, False)
+            yield pooled.assign(target=name)
+
+
+def _design(
+    values: pd.Series, measure: pd.Series | None, speakers: pd.Series, training: Mask
+) -> Array:
+    """Whether it is missing, which common value it is and, for a number, a bent line."""
+    common = columns.shared(values[training], speakers[training])[: 4 * columns.MOST_GROUPS]
+    design = [values.isna()]
+    if measure is None or measure[training].nunique() <= columns.MOST_GROUPS:
+        design += [values == value for value in common]
+    if measure is not None and measure[training].count():
+        seen = measure[training]
+        filled = measure.fillna(seen.median()).clip(seen.min(), seen.max())
+        design += [filled, *((filled - knot).abs() for knot in seen.quantile(KNOTS))]
+    return np.column_stack(design).astype(np.float32)
