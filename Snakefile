@@ -3,7 +3,7 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 # Config files are merged deeply, so the demo's is read only when no other names a corpus.
-if not any(key in (config.get("corpus") or {}) for key in ("format", "path")):
+if not {*config, *(config.get("corpus") or {})} & {"experiments", "format", "path"}:
 
     configfile: workflow.source_path("config/config.yaml")
 
@@ -18,26 +18,45 @@ include: "workflow/rules/features.smk"
 include: "workflow/rules/check.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/tables.smk"
+include: "workflow/rules/report.smk"
+
+
+PRINTED = [
+    *of(study.plans, rules.tables.output.text),
+    *of(study.overviews, rules.overview.output.text),
+]
 
 
 rule all:
     default_target: True
     input:
-        plan.all(),
-        rules.vote.output,
-        rules.tables.output,
+        study.jobs,
+        of(study.plans, *rules.vote.output, *rules.tables.output, *rules.report.output),
+        of(study.overviews, *rules.overview.output),
+
+
+rule scores:
+    input:
+        PRINTED,
 
 
 rule fetch:
     input:
-        rules.encoder.output,
-        rules.checkpoints.output,
-        rules.listener.output if plan.checked else [],
-        plan.corpus_folder,
+        of(study.plans, *rules.encoder.output, *rules.checkpoints.output),
+        of([name for name, plan in study.plans.items() if plan.checked], *rules.listener.output),
+        collect(CORPUS, corpus=study.corpora),
+
+
+if workflow.dryrun:
+    print(study.outline(), end="")
+
+
+onstart:
+    print(study.outline(), end="")
 
 
 onsuccess:
-    print(jobs.outcome(Path(rules.tables.output.text), STARTED), end="")
+    print(jobs.outcome(PRINTED, of(study.homes, rules.report.output.page), STARTED), end="")
 
 
 onerror:

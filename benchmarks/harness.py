@@ -33,7 +33,10 @@ def read_manifest(manifest: Path) -> pd.DataFrame:
 
 
 def run(folder: Path, table: pd.DataFrame, *targets: str, **settings: Any) -> Timed:
-    """Run the workflow in the folder on these recordings, as an experiment named `benchmark`."""
+    """Run the workflow in the folder on these recordings, as an experiment named `benchmark`.
+
+    Without targets it stops at the tables.
+    """
     # The folder may be the user's own, so nothing is written outside its results.
     home = folder.absolute() / "results/_benchmark"
     home.mkdir(parents=True, exist_ok=True)
@@ -41,7 +44,16 @@ def run(folder: Path, table: pd.DataFrame, *targets: str, **settings: Any) -> Ti
     table.to_csv(manifest, index=False)
     corpus = {"corpus": {"format": "csv", "path": str(manifest)}, "split": {"column": "fold"}}
     config.write_text(yaml.safe_dump({"name": "benchmark", **corpus, **settings}))
-    command = [sys.executable, "-m", "snakemake", *targets, "-s", str(SNAKEFILE), "--cores", "all"]
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        *(targets or ["scores"]),
+        "-s",
+        str(SNAKEFILE),
+        "--cores",
+        "all",
+    ]
     with log.open("w") as output:
         start, peak = time.perf_counter(), 0
         process = subprocess.Popen(

@@ -7,7 +7,7 @@ from voicevote.classifiers import CLASSIFIERS
 from voicevote.converters import CONVERTERS
 from voicevote.corpora import FORMATS
 from voicevote.errors import InputError
-from voicevote.evaluation.metrics import METRICS
+from voicevote.evaluation.metrics import BASIC
 
 CORPUS = {"format": "csv", "path": "data/My corpus.csv"}
 SETTINGS = yaml.safe_load(config.SCHEMA.read_text())["properties"]
@@ -71,11 +71,14 @@ def test_values_from_the_command_line_are_read_by_their_type():
 def test_the_schema_offers_exactly_what_is_registered():
     assert set(SETTINGS["corpus"]["properties"]["format"]["enum"]) == set(FORMATS)
     assert set(SETTINGS["converters"]["items"]["enum"]) == set(CONVERTERS)
-    assert set(SETTINGS["classifier"]["properties"]["kind"]["enum"]) == set(CLASSIFIERS)
-    assert set(SETTINGS["metric"]["enum"]) == set(METRICS)
+    assert set(SETTINGS["classifier"]["properties"]["kind"]["enum"]) == {*CLASSIFIERS, "finetune"}
+    assert set(SETTINGS["metric"]["enum"]) == set(BASIC)
 
 
 @pytest.mark.parametrize("file", sorted(ROOT.glob("config/*.yaml")), ids=lambda file: file.name)
 def test_the_shipped_configs_are_valid(file):
     written = yaml.safe_load(file.read_text())
-    assert config.resolve(written)["name"] == written["name"]
+    for entry in config.experiments(written)[1] if "experiments" in written else [written]:
+        if entry["corpus"].get("path", "") is None:
+            entry["corpus"]["path"] = "somewhere"
+        assert config.resolve(entry)["name"] == entry["name"]

@@ -90,5 +90,5 @@ def test_the_checkpoints_are_recorded_anew_when_the_project_moves(settings, tmp_
     jobs = set()
     for folder in (tmp_path, tmp_path / "served"):
         monkeypatch.chdir(folder)
-        jobs.add(Plan(settings, "results").checkpoints)
+        jobs.add(Plan(settings, "results").jobs["checkpoints"])
     assert len(jobs) == 2

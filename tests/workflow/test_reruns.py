@@ -39,7 +39,9 @@ class Project:
         self.first = self.run()
 
     def run(self, *options, succeeds=True, **changes):
+        """Without the report, which takes seconds, unless the options name their own target."""
         self.settings |= changes
+        options += () if "--" in options else ("--", "scores")
         return Run(self.folder, self.settings, *options, root=self.root, succeeds=succeeds)
 
     def edit(self, module, old, new):
@@ -81,7 +83,7 @@ def test_nothing_reruns_after_no_change_a_comment_or_an_unused_module(project):
 
 def test_another_classifier_needs_no_features(project, tmp_path):
     run = project.run(classifier={"kind": "ridge"})
-    assert set(run.jobs) == {"describe", "train", "vote", "tables", "all"}
+    assert set(run.jobs) == {"describe", "train", "vote", "tables", "scores"}
     project.assert_as_from_scratch(tmp_path)
 
 
@@ -185,3 +187,13 @@ def test_older_results_put_back_in_place_are_not_taken_for_current(project, tmp_
     shutil.copytree(tmp_path / "backup", results)
     assert project.run().work == NO_WORK
     project.assert_as_from_scratch(tmp_path)
+
+
+def test_a_setting_of_the_report_or_its_template_redoes_nothing_else(project):
+    project.run("--", "all")
+    project.edit("report/templates/style.css", "62rem", "60rem")
+    assert set(project.run("--dry-run", "--", "all").jobs) == {"describe", "report", "all"}
+    run = project.run("--", "all", report={"audio": 1})
+    assert set(run.jobs) == {"describe", "report", "all"}
+    page = project.folder / "results" / project.settings["name"] / "report.html"
+    assert page.read_text().count("<audio ") == 3

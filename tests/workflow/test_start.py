@@ -74,6 +74,6 @@ def test_the_demo_is_called_synthetic_wherever_its_results_go(small_whisper, tmp
 
 
 def test_planning_imports_nothing_heavy():
-    code = "import sys, voicevote.plan, voicevote.jobs; print(*sys.modules)"
+    code = "import sys, voicevote.study, voicevote.jobs; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT / "workflow", text=True)
-    assert not {"numpy", "pandas", "torch", "huggingface_hub"} & set(loaded.split())
+    assert not {"numpy", "pandas", "torch", "matplotlib", "huggingface_hub"} & set(loaded.split())

@@ -2,7 +2,7 @@
 # runs where Snakemake does, so that compute nodes need no network.
 rule checkpoints:
     input:
-        job=plan.checkpoints,
+        job=job("checkpoints"),
     output:
         checkpoints="<experiment>/checkpoints.json",
     log:

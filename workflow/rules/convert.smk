@@ -1,6 +1,6 @@
 rule convert:
     input:
-        job=lambda wildcards: plan.convert(wildcards.converter),
+        job=job("convert-{converter}"),
         manifest=rules.manifest.output.manifest,
         store="<store>/audio/.created",
         # A wrong file or model name should fail before hours of conversion, not after.
@@ -15,6 +15,6 @@ rule convert:
         ENVIRONMENT
     threads: workflow.cores
     resources:
-        gpu=lambda wildcards: plan.gpus(wildcards.converter),
+        gpu=lambda wildcards: plan(wildcards).gpus(wildcards.converter),
     script:
         "../job.py"

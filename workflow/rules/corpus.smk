@@ -1,24 +1,22 @@
-if plan.corpus:
-
-    rule corpus:
-        input:
-            job=plan.corpus,
-        output:
-            folder=directory(plan.corpus_folder[0]),
-        log:
-            "<experiment>/logs/corpus.log",
-        localrule: True
-        conda:
-            ENVIRONMENT
-        script:
-            "../job.py"
+rule corpus:
+    input:
+        job=lambda wildcards: study.corpora[wildcards.corpus],
+    output:
+        folder=directory(CORPUS),
+    log:
+        "<results>/_corpora/logs/{corpus}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    script:
+        "../job.py"
 
 
 rule manifest:
     input:
-        job=plan.manifest,
+        job=job("manifest"),
         store="<store>/probes/.created",
-        after=plan.corpus_folder,
+        after=corpus_folders,
     output:
         manifest="<experiment>/manifest.parquet",
     log:

@@ -8,7 +8,7 @@ rule describe:
     conda:
         ENVIRONMENT
     params:
-        text=lambda wildcards: plan.descriptions[wildcards.digest],
+        text=lambda wildcards: study.descriptions[wildcards.digest],
     shell:
         """
         find "$(dirname {output:q})" -type f -delete

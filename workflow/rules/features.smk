@@ -1,6 +1,6 @@
 rule encoder:
     input:
-        job=plan.encoder,
+        job=job("encoder"),
     output:
         encoder="<experiment>/encoder.json",
     log:
@@ -14,7 +14,7 @@ rule encoder:
 
 rule features:
     input:
-        job=lambda wildcards: plan.features(wildcards.converter),
+        job=job("features-{converter}"),
         manifest=rules.manifest.output.manifest,
         conversions=rules.convert.output.conversions,
         encoder=rules.encoder.output.encoder,
@@ -22,6 +22,7 @@ rule features:
         store="<store>/features/.created",
     output:
         features="<experiment>/features/{converter}.parquet",
+        centres="<experiment>/centres/{converter}.parquet",
     log:
         "<experiment>/logs/features-{converter}.log",
     conda:

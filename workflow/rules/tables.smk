@@ -1,10 +1,11 @@
 rule vote:
     input:
-        job=plan.vote,
+        job=job("vote"),
         manifest=rules.manifest.output.manifest,
-        probabilities=collect(rules.train.output.probabilities, converter=plan.converters),
+        probabilities=each(PROBABILITIES, "converters"),
     output:
         predictions="<experiment>/predictions.parquet",
+        people="<experiment>/people.parquet",
     log:
         "<experiment>/logs/vote.log",
     localrule: True
@@ -16,14 +17,17 @@ rule vote:
 
 rule tables:
     input:
-        job=plan.tables,
+        job=job("tables"),
+        manifest=rules.manifest.output.manifest,
         predictions=rules.vote.output.predictions,
-        checks=[rules.check.output.check] if plan.checked else [],
+        people=rules.vote.output.people,
+        centres=each(rules.features.output.centres, "converters"),
+        checks=when("checked", rules.check.output.check),
     output:
-        summary="<experiment>/tables/summary.parquet",
-        summary_csv="<experiment>/tables/summary.csv",
-        folds="<experiment>/tables/folds.parquet",
-        folds_csv="<experiment>/tables/folds.csv",
+        tables=[
+            *published(evaluation.TABLES, ["parquet", "csv"]),
+            *published(publication.TABLES, publication.FORMATS),
+        ],
         text="<experiment>/tables/summary.txt",
     log:
         "<experiment>/logs/tables.log",

@@ -1,17 +1,46 @@
+PROBABILITIES = "<experiment>/probabilities/{converter}.parquet"
+
+
 rule train:
     input:
-        job=lambda wildcards: plan.train(wildcards.converter),
+        job=job("train-{converter}"),
         manifest=rules.manifest.output.manifest,
         voices=rules.convert.output.voices,
         features=rules.features.output.features,
         feature_store="<store>/features/.created",
         store="<store>/fits/.created",
     output:
-        probabilities="<experiment>/probabilities/{converter}.parquet",
+        probabilities=PROBABILITIES,
     log:
         "<experiment>/logs/train-{converter}.log",
+    wildcard_constraints:
+        name=one_of(name for name, plan in study.plans.items() if not plan.finetuned),
     conda:
         ENVIRONMENT
     threads: workflow.cores
+    script:
+        "../job.py"
+
+
+rule finetune:
+    input:
+        job=job("finetune-{converter}"),
+        manifest=rules.manifest.output.manifest,
+        voices=rules.convert.output.voices,
+        conversions=rules.convert.output.conversions,
+        encoder=rules.encoder.output.encoder,
+        audio_store="<store>/audio/.created",
+        store="<store>/fits/.created",
+    output:
+        probabilities=PROBABILITIES,
+    log:
+        "<experiment>/logs/finetune-{converter}.log",
+    wildcard_constraints:
+        name=one_of(name for name, plan in study.plans.items() if plan.finetuned),
+    conda:
+        ENVIRONMENT
+    threads: workflow.cores
+    resources:
+        gpu=lambda wildcards: int(plan(wildcards).config["features"]["device"] != "cpu"),
     script:
         "../job.py"

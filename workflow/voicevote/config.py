@@ -26,7 +26,37 @@ def resolve(config: Mapping[str, Any]) -> dict[str, Any]:
     corpus = resolved["corpus"]
     stem = Path(corpus["path"]).resolve().stem if "path" in corpus else ""
     resolved.setdefault("name", re.sub(r"[^\w.-]+", "-", stem).strip("_.-") or corpus["format"])
+    if corpus["format"] == "als-tdi" and not corpus["relabel"]:
+        resolved["labels"].setdefault("order", "numeric")
     return resolved
+
+
+def experiments(config: Mapping[str, Any]) -> tuple[str, list[dict[str, Any]]]:
+    """The name of a config that has `experiments`, and each of them laid over its top level."""
+    own = {"name": config.get("name", "overview"), "experiments": config["experiments"]}
+    name = resolve({**own, "corpus": {"format": "demo"}})["name"]
+    shared = {key: value for key, value in config.items() if key not in own}
+    refuse(
+        "The config",
+        [
+            f"experiments: {key} belongs at the top level"
+            for entry in config["experiments"]
+            for key in entry.keys() & {"experiments", "pathvars"}
+        ],
+    )
+    return name, [_overlay(shared, entry) for entry in config["experiments"]]
+
+
+def _overlay(base: Any, entry: Any) -> Any:
+    """Sections are merged, but a split, and a corpus of another format, are given whole."""
+    if not (isinstance(base, Mapping) and isinstance(entry, Mapping)):
+        return entry
+    if "format" in base and entry.get("format", base["format"]) != base["format"]:
+        return entry
+    return {
+        **base,
+        **{k: v if k == "split" else _overlay(base.get(k), v) for k, v in entry.items()},
+    }
 
 
 def _complete(value: Any, schema: Mapping[str, Any]) -> Any:
@@ -37,6 +67,10 @@ def _complete(value: Any, schema: Mapping[str, Any]) -> Any:
         defaults = {key: copy.deepcopy(s["default"]) for key, s in known.items() if "default" in s}
         merged = defaults | dict(value or {})
         return {key: _complete(item, known.get(key, {})) for key, item in merged.items()}
+    if isinstance(value, Mapping):  # YAML reads the labels 0 and true as a number and a boolean
+        return {
+            str(key).lower() if isinstance(key, bool) else str(key): v for key, v in value.items()
+        }
     if isinstance(value, list):
         return [_complete(item, schema.get("items", {})) for item in value]
     if isinstance(value, str) and "boolean" in types:

@@ -37,12 +37,18 @@ def run(files: Mapping[str, Any], log_file: str) -> None:
         sys.exit(1)
 
 
-def outcome(table: Path, since: float) -> str:
-    """The results table and where it is, if this run made it."""
-    if not table.exists() or table.stat().st_mtime < since:
-        return ""
-    text, saved = table.read_text(encoding="utf-8"), table.with_suffix(".csv").absolute()
-    return f"\n{text}\nThe full table is in {saved}\n\n"
+def outcome(tables: Iterable[str], reports: Iterable[str], since: float) -> str:
+    """The printed tables that this run made, and where they and its reports are."""
+
+    def new(names: Iterable[str]) -> list[Path]:
+        paths = [Path(name).absolute() for name in names]
+        return [path for path in paths if path.exists() and path.stat().st_mtime >= since]
+
+    parts = [
+        f"\n{table.read_text(encoding='utf-8')}\nThe full table is in {table.with_suffix('.csv')}\n"
+        for table in new(tables)
+    ]
+    return "".join([*parts, *(f"Report: {report}\n" for report in new(reports))])
 
 
 def failures(logs: Iterable[Path], since: float) -> str:

@@ -1,112 +1,129 @@
-"""What each job is told, worked out before any job starts.
-
-A job is described by a JSON file: the function to call, just the settings that it uses, and digests
-of its code, of any files it finds itself and of the jobs before it. The file is named after its own
-digest and is an input of the job, so any change gives the job a new input. Snakemake's `params`
-would not do: it forgets them when results are moved, and takes them as met when a job is killed.
+"""What each of an experiment's jobs is told, worked out before any job starts.
 
 This runs at every start of Snakemake, and imports nothing heavy.
 """
 
-import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from voicevote import checkpoints, corpora, splits
+from voicevote import checkpoints, columns, corpora, labels, listing, splits
 from voicevote.classifiers import CLASSIFIERS
 from voicevote.config import resolve
 from voicevote.converters import CONVERTERS
 from voicevote.corpora import seal
-from voicevote.digests import code_digest, digest, stamp
+from voicevote.corpora.base import Recording
+from voicevote.descriptions import Jobs
+from voicevote.digests import digest, stamp
 from voicevote.encoders import FAMILIES, weights
+from voicevote.errors import InputError
 
 
-class Plan:
-    """Each job's attribute or method gives the path of its description."""
+class Plan(Jobs):
+    """One experiment."""
 
     def __init__(self, config: Mapping[str, Any], results: str) -> None:
         self.config = resolve(config)
-        self.name: str = self.config["name"]
+        super().__init__(self.config["name"], results)
         self.converters: list[str] = self.config["converters"]
         audible = [name for name in self.converters if CONVERTERS[name].audible]
         self.checked = audible if self.config["check"]["excerpts"] else []
-        self.descriptions: dict[str, str] = {}  # by digest
-        self._paths: dict[str, None] = {}
-        self._results = results
-        # The job that makes the corpus, and its folder, if the user has no copy.
-        self.corpus: str | None = None
-        self.corpus_folder: list[str] = []
+        self.embedded = audible if self.config["report"]["audio"] else []
+        self.finetuned = self.config["classifier"]["kind"] == "finetune"
+        self.corpora: dict[str, str] = {}  # the job that makes the corpus, by its folder, if any
+        self.listing: listing.Listing | None = None  # if the corpus is on disk
+        if self.finetuned and "subspace" in self.converters:
+            raise InputError(
+                "The converter subspace works on frozen features, which the classifier finetune "
+                "does not use. Leave one of them out."
+            )
 
-        self.manifest = self._manifest()
-        self.encoder = self._encoder()
-        self.checkpoints = self._checkpoints()
-        checks = []
-        if self.checked:
-            self.listener = self._listener()
-            self.check = self._check()
-            checks.append(self.check)
-        trained = [self.train(converter) for converter in self.converters]
+        manifest = self._manifest()
+        self._encoder()
+        self._checkpoints()
+        trained = [self._train(converter) for converter in self.converters]
         synthetic = self.config["corpus"]["format"] == "demo"
-        self.vote = self._job("vote", {"synthetic": synthetic, **self._pick("metric")}, trained)
-        system = f"{self.config['features']['model']}, {self.config['classifier']['kind']}"
-        settings = {"system": system, **self._pick("name", "metric", "seed")}
-        self.tables = self._job("tables", settings, [self.vote, *checks])
-
-    def convert(self, converter: str) -> str:
-        entry = CONVERTERS[converter]
-        settings: dict[str, Any] = {
-            "converter": converter,
-            **(self._pick("targets", "seed") if entry.targeted else {}),
-        }
-        after = [self.manifest]
-        if entry.neural:
-            settings["neural"] = {"settings": self.config[converter], **self.config["conversion"]}
-            after.append(self.checkpoints)
-        return self._job("convert", settings, after, [entry.module], converter)
+        vote = self._job("vote", {"synthetic": synthetic, **self._pick("metric")}, trained)
+        features = [self.jobs[f"features-{converter}"] for converter in self.converters]
+        checks = [self._check()] if self.checked else []
+        tables = self._job("tables", self._scoring(), [manifest, vote, *features, *checks])
+        self._page(
+            "report",
+            {"config": self.config, "code": dict(self.code)},
+            [tables, self.jobs["checkpoints"]],
+        )
 
     def gpus(self, converter: str) -> int:
         """How many a converter's job asks for."""
         return int(CONVERTERS[converter].neural and self.config["conversion"]["device"] != "cpu")
 
-    def features(self, converter: str) -> str:
-        settings = {key: self.config["features"][key] for key in ("device", "precision")}
-        modules = [module for module, _ in FAMILIES.values()]
-        after = [self.convert(converter), self.encoder]
-        return self._job("features", settings, after, modules, converter)
+    def _convert(self, converter: str) -> str:
+        entry = CONVERTERS[converter]
+        settings: dict[str, Any] = {
+            "converter": converter,
+            **(self._pick("targets", "seed") if entry.targeted else {}),
+        }
+        after = [self.jobs["manifest"]]
+        if entry.neural:
+            settings["neural"] = {"settings": self.config[converter], **self.config["conversion"]}
+            after.append(self.jobs["checkpoints"])
+        return self._job("convert", settings, after, [entry.module], converter)
 
-    def train(self, converter: str) -> str:
+    def _train(self, converter: str) -> str:
+        speech = [self._convert(converter), self.jobs["encoder"]]
+        modules = [module for module, _ in FAMILIES.values()]
+        features = self._job("features", self._hardware(), speech, modules, converter)
+        if self.finetuned:
+            settings = {
+                "converter": converter,
+                **self._pick("finetune", "seed"),
+                **self._hardware(),
+            }
+            return self._job("finetune", settings, speech, label=converter)
         settings = {"converter": converter, **self._pick("classifier", "seed")}
         module, _ = CLASSIFIERS[self.config["classifier"]["kind"]]
-        return self._job("train", settings, [self.features(converter)], [module], converter)
+        return self._job("train", settings, [features], [module], converter)
 
-    def all(self) -> list[str]:
-        return list(self._paths)
+    def _scoring(self) -> dict[str, Any]:
+        quoted = self.config["report"]["paper"] and "test_corpus" not in self.config
+        return {
+            "system": f"{self.config['features']['model']}, {self.config['classifier']['kind']}",
+            "baselines": self.config.get("confounds"),
+            "by": self.config["report"].get("by"),
+            "quotes": self.config["corpus"]["format"] if quoted else "",
+            **self._pick("name", "metric", "labels", "seed"),
+        }
 
     def _manifest(self) -> str:
-        corpus = self.config["corpus"]
-        if "path" in corpus:
-            path = Path(corpus["path"]).expanduser()
-            state = self._check_corpus(path)
-        else:
-            path = self._make_corpus()
-            state = seal.edits(path)
         settings = {
-            "corpus": {**corpus, "path": str(path.absolute())},
-            **self._pick("split", "seed"),
+            **self._pick("corpus", "split", "seed"),
+            "test_corpus": self.config.get("test_corpus"),
         }
-        after = [self.corpus] if self.corpus else []
-        return self._job(
-            "manifest", settings, after, [corpora.FORMATS[corpus["format"]]], data=state
-        )
+        if "path" in settings["corpus"]:
+            state = self._check_corpus(listing.read(**settings))
+        else:
+            folder = self._make_corpus()
+            state = seal.edits(folder)
+            if settings["test_corpus"]:
+                state += _state(corpora.load(settings["test_corpus"])[0])
+            settings["corpus"] = {**settings["corpus"], "path": str(folder)}
+        sections = {key: settings[key] for key in ("corpus", "test_corpus") if settings[key]}
+        settings |= {
+            key: {**section, "path": str(Path(section["path"]).expanduser().absolute())}
+            for key, section in sections.items()
+        }
+        formats = [corpora.FORMATS[section["format"]] for section in sections.values()]
+        return self._job("manifest", settings, self.corpora.values(), formats, data=state)
 
-    def _check_corpus(self, path: Path) -> str:
+    def _check_corpus(self, listed: listing.Listing) -> str:
         """Refuse what shows without opening the audio, and digest the listing and its files."""
-        recordings = corpora.read(path, self.config["corpus"])
-        splits.assign(recordings, self.config["split"], self.config["seed"])
-        splits.check_targets(self.config["targets"], (r.speaker for r in recordings))
-        listing = [(r.utterance, str(r.file), r.speaker, r.label, r.columns) for r in recordings]
-        return digest(listing, stamp(recording.file for recording in recordings))
+        self.listing, recordings = listed, listed.recordings
+        splits.check_targets(self.config["targets"], listed.folds)
+        labels.interpret((recording.label for recording in recordings), self.config["labels"])
+        columns.check(
+            self.config.get("confounds"), self.config["report"].get("by"), recordings[0].columns
+        )
+        return digest(_state(recordings), listed.folds, listed.notes)
 
     def _make_corpus(self) -> Path:
         """Plan the job that makes the corpus, in a folder that experiments share."""
@@ -121,15 +138,13 @@ class Plan:
         else:
             stage, settings = "unpack", corpora.archive(corpus)
         name = f"{corpus['format']}-{digest(settings)[:8]}"
-        self.corpus = self._job(stage, settings, label=name, home="_corpora")
-        self.corpus_folder = [f"{self._results}/_corpora/{name}"]
-        return Path(self.corpus_folder[0])
+        self.corpora[name] = self._job(stage, settings, label=name, home="_corpora")
+        return Path(self._results, "_corpora", name)
 
     def _encoder(self) -> str:
         settings = {key: self.config["features"][key] for key in ("model", "layers", "padded")}
-        return self._job(
-            "encoder", settings, data=_model_state(settings["model"], "features.model")
-        )
+        data = _model_state(settings["model"], "features.model")
+        return self._job("encoder", settings | {"finetuned": self.finetuned}, data=data)
 
     def _checkpoints(self) -> str:
         source = self.config["checkpoints"]
@@ -150,43 +165,27 @@ class Plan:
         settings = {"model": check.get("model"), "transcribes": check["transcripts"] > 0}
         model = check.get("model", self.config["features"]["model"])
         data = _model_state(model, "check.model", weights.TEXT)
-        return self._job("listener", settings, [self.encoder], data=data)
+        return self._job("listener", settings, [self.jobs["encoder"]], data=data)
 
     def _check(self) -> str:
         settings = {
             **{key: self.config["check"][key] for key in ("excerpts", "transcripts")},
-            **{key: self.config["features"][key] for key in ("device", "precision")},
+            **self._hardware(),
             **self._pick("seed"),
         }
-        return self._job("check", settings, [self.listener, *map(self.convert, self.checked)])
+        converted = [self.jobs[f"convert-{converter}"] for converter in self.checked]
+        return self._job("check", settings, [self._listener(), *converted])
+
+    def _hardware(self) -> dict[str, str]:
+        return {key: self.config["features"][key] for key in ("device", "precision")}
 
     def _pick(self, *keys: str) -> dict[str, Any]:
         return {key: self.config[key] for key in keys}
 
-    def _job(
-        self,
-        stage: str,
-        settings: Mapping[str, Any],
-        after: Iterable[str] = (),
-        plugins: Iterable[str] = (),
-        label: str = "",
-        data: str = "",
-        home: str = "",
-    ) -> str:
-        module = f"voicevote.stages.{stage}"
-        job = {
-            "stage": module,
-            "settings": settings,
-            "code": code_digest(module, *plugins),
-            "data": data,
-            "after": [Path(earlier).stem for earlier in after],
-        }
-        key = digest(job)[:16]
-        self.descriptions[key] = json.dumps(job, sort_keys=True)
-        name = f"{stage}-{label}" if label else stage
-        path = f"{self._results}/{home or self.name}/jobs/{name}/{key}.json"
-        self._paths[path] = None
-        return path
+
+def _state(recordings: Sequence[Recording]) -> str:
+    rows = [(r.utterance, str(r.file), r.spans, r.speaker, r.label, r.columns) for r in recordings]
+    return digest(rows, stamp(dict.fromkeys(recording.file for recording in recordings)))
 
 
 def _model_state(model: str, setting: str, extra: Iterable[str] = ()) -> str:

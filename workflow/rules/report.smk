@@ -1,0 +1,49 @@
+rule report:
+    input:
+        job=job("report"),
+        manifest=rules.manifest.output.manifest,
+        predictions=rules.vote.output.predictions,
+        people=rules.vote.output.people,
+        tables=published(evaluation.TABLES, ["parquet"]),
+        checks=when("checked", rules.check.output.check),
+        encoder=rules.encoder.output.encoder,
+        listeners=when("checked", rules.listener.output.listener),
+        checkpoints=rules.checkpoints.output.checkpoints,
+        conversions=each(rules.convert.output.conversions, "embedded"),
+        audio_stores=when("embedded", "<store>/audio/.created"),
+    output:
+        page=report("<experiment>/report.html", category="{name}", subcategory="Report"),
+        figures=report(
+            directory("<experiment>/figures"),
+            patterns=["{figure}.pdf"],
+            category="{name}",
+            subcategory="Figures",
+        ),
+    log:
+        "<experiment>/logs/report.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: min(workflow.cores, 4)
+    script:
+        "../job.py"
+
+
+rule overview:
+    input:
+        job=job("overview"),
+        summaries=of(study.plans, "<experiment>/tables/summary.parquet"),
+        folds=of(study.plans, "<experiment>/tables/folds.parquet"),
+    output:
+        tables=published(publication.TABLES, publication.FORMATS),
+        text="<experiment>/tables/overview.txt",
+        page=report("<experiment>/report.html", category="{name}", subcategory="Report"),
+    log:
+        "<experiment>/logs/overview.log",
+    wildcard_constraints:
+        name=one_of(study.overviews),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    script:
+        "../job.py"

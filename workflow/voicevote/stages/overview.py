@@ -1,0 +1,37 @@
+"""Write the tables across experiments, and a page that leads to their reports."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from voicevote.evaluation import display, words
+from voicevote.publication import files, layouts
+from voicevote.report import answer
+from voicevote.report.page import write
+
+
+def run(
+    summaries: Sequence[Path],
+    folds: Sequence[Path],
+    tables: Sequence[Path],
+    text: Path,
+    page: Path,
+    name: str,
+    notes: Sequence[str],
+) -> None:
+    experiments = list(map(layouts.Experiment.read, summaries, folds))
+    published = layouts.tables(experiments, notes)
+    files.write(tables, published, notes=notes)
+    overview = published["overview"].printed[0]
+    plain = overview.cells.replace(r" \[[-\d., ]*\]$", "", regex=True)
+    told = [note for note in overview.notes if note != words.INTERVALS]
+    text.write_text(display.render_printed(f"{name}: {overview.caption}", plain, told), "utf-8")
+    write(
+        page,
+        "overview.html",
+        title=name,
+        subtitle="Each experiment's own report is in a folder beside this page's.",
+        experiments=[
+            (experiment, answer.answers(experiment.summary)) for experiment in experiments
+        ],
+        published={name: table.printed for name, table in published.items()},
+    )

@@ -1,0 +1,76 @@
+"""All that a config asks for: one experiment, or several and the overview across them.
+
+This runs at every start of Snakemake, and imports nothing heavy.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from voicevote.config import experiments
+from voicevote.descriptions import Jobs
+from voicevote.errors import InputError, refuse
+from voicevote.outline import outline
+from voicevote.plan import Plan
+
+
+class Overview(Jobs):
+    def __init__(self, name: str, results: str, plans: list[Plan], notes: list[str]) -> None:
+        super().__init__(name, results)
+        tables = [plan.jobs["tables"] for plan in plans]
+        self._page("overview", {"name": name, "notes": notes}, tables)
+
+
+class Study:
+    def __init__(self, config: Mapping[str, Any], results: str) -> None:
+        self.notes: list[str] = []
+        self.overviews: dict[str, Jobs] = {}  # one, if the config has `experiments`
+        if "experiments" in config:
+            name, entries = experiments(config)
+            plans = self._plans(entries, results)
+            _check_names([name, *(plan.name for plan in plans)])
+            self.overviews[name] = Overview(name, results, plans, self.notes)
+        else:
+            plans = [Plan(config, results)]
+        self.plans = {plan.name: plan for plan in plans}
+        self.homes: dict[str, Jobs] = {**self.plans, **self.overviews}
+        self.corpora = {name: job for plan in plans for name, job in plan.corpora.items()}
+        self.jobs = [path for home in self.homes.values() for path in home.jobs.values()]
+        self.descriptions = {
+            key: text for home in self.homes.values() for key, text in home.descriptions.items()
+        }
+
+    def outline(self) -> str:
+        """The work that lies behind the jobs, in words."""
+        lines = [line for plan in self.plans.values() for line in outline(plan)]
+        return "".join(f"{line}\n" for line in [*lines, *self.notes])
+
+    def _plans(self, entries: list[dict[str, Any]], results: str) -> list[Plan]:
+        plans = []
+        for number, entry in enumerate(entries, 1):
+            name = entry.get("name", f"number {number}")
+            match entry:
+                case {"corpus": {"path": None | ""}}:
+                    self.notes.append(f"Skipped the experiment {name}: its corpus.path is empty.")
+                    continue
+            try:
+                plans.append(Plan(entry, results))
+            except InputError as error:
+                raise InputError(f"Experiment {name}: {error}") from error
+        if not plans:
+            raise InputError("No experiment has a corpus. Fill in corpus.path for at least one.")
+        return plans
+
+
+def _check_names(names: list[str]) -> None:
+    """Some file systems ignore letter case."""
+    counts = Counter(name.casefold() for name in names)
+    refuse(
+        "The config",
+        [
+            f"results/{name} would be written {count} times; give each experiment, "
+            "and the top level, a name of its own"
+            for name, count in counts.items()
+            if count > 1
+        ],
+    )
