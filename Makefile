@@ -7,8 +7,9 @@ READY := .venv/.ready
 demo: $(READY)
 	$(BIN)/snakemake --cores all --quiet rules
 
+# Test files run side by side. Threads that wait by spinning would then slow each other a hundredfold.
 test: $(READY)
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check
