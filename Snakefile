@@ -47,12 +47,12 @@ rule fetch:
         collect(CORPUS, corpus=study.corpora),
 
 
-if workflow.dryrun:
-    print(study.outline(), end="")
+if workflow.output_settings.dryrun:
+    print(study.outline(), end="", file=sys.stderr)
 
 
 onstart:
-    print(study.outline(), end="")
+    print(study.outline(), end="", file=sys.stderr)
 
 
 onsuccess:

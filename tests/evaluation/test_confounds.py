@@ -45,9 +45,17 @@ def test_a_confound_is_exposed_and_other_columns_are_not(manifest, prefix):
     assert "age alone" in warning
 
 
-def test_a_column_that_names_each_speaker_or_is_empty_predicts_nothing(manifest):
+def test_a_column_that_names_each_speaker_predicts_nothing_and_an_empty_one_is_left_out(manifest):
     _, uar = scored(manifest.assign(site=""), ["Name", "site"])
-    assert (uar.value - 0.5).abs().max() < 0.1
+    assert uar.value.to_dict() == {"Name alone": 0.5}
+
+
+def test_a_column_that_the_test_speakers_lack_gives_no_all_clear(manifest):
+    tested = manifest.fold == "0"
+    fixed = manifest.assign(
+        fold=np.where(tested, "test", "train"), age=manifest.age.mask(tested, "")
+    )
+    assert scored(fixed, ["age"])[0].empty
 
 
 def test_a_numbered_site_is_not_taken_for_a_quantity(manifest):

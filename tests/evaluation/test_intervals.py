@@ -5,8 +5,9 @@ from scipy.special import expit, ndtr
 from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
+from simulation import coverage, simulate
 from voicevote.evaluation import intervals, metrics
-from voicevote.evaluation.intervals import Difference, Estimate
+from voicevote.evaluation.intervals import Estimate
 from voicevote.evaluation.trial import System, Trial
 from voicevote.labels import Labels
 
@@ -14,11 +15,6 @@ from voicevote.labels import Labels
 def estimate(scores):
     """Of the mean of each speaker's score."""
     return Estimate(intervals.resamples(len(scores), 0) @ scores / len(scores), len(scores))
-
-
-def coverage(estimates, truth):
-    low, high = np.array([found.interval for found in estimates]).T
-    return np.mean((low <= truth) & (truth <= high))
 
 
 def two_labels(truth, scores, speakers):
@@ -39,16 +35,8 @@ def test_intervals_cover_the_truth_with_very_different_speakers(speakers):
 @pytest.mark.parametrize("recordings", [1, 60])
 @pytest.mark.parametrize(("mean", "spread"), [(1, 1.5), (2, 1.5), (2, 3), (3, 1)])
 def test_ten_speakers_cover_scores_and_differences_near_the_ceiling(recordings, mean, spread):
-    """A speaker's log-odds of a hit are normal. The second system gains 0.5, give or take 0.5."""
-    rng = np.random.default_rng(0)
-    first = rng.normal(mean, spread, (1000, 10, 1))
-    second = first + rng.normal(0.5, 0.5, first.shape)
-    luck = rng.logistic(size=(2, 1000, 10, recordings))
-    shared = np.where(rng.random(luck[0].shape) < 0.6, *luck)
-    old = list(map(estimate, (first + luck[0] > 0).mean(axis=2)))
-    new = list(map(estimate, (second + shared > 0).mean(axis=2)))
-    assert coverage(old, expit(first).mean()) >= 0.92
-    assert coverage(map(Difference, new, old), (expit(second) - expit(first)).mean()) >= 0.92
+    found = simulate(10, recordings, mean, spread, corpora=1000)
+    assert min(found["score"], found["difference"]) >= 0.92
 
 
 def test_ten_speakers_cover_the_auc_and_the_uar():

@@ -66,6 +66,7 @@ def test_quoted_figures_are_marked_and_stand_only_beside_their_corpus(written):
         *(["first_1", "none", 0.715], ["first_1", "diffvc", 0.972])
     ]
     text = (written / "overview.md").read_text()
+    assert "| **first\\_1: Accuracy** |" in text
     assert "| diffvc (quoted) | 87.0 | 94.3 | 96.5 | 97.2 |  |" in text
     assert "have not been reproduced" in text
     assert "Single best (oracle)" in text

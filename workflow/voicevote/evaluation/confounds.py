@@ -25,6 +25,14 @@ def score(
 ) -> pd.DataFrame:
     """A row per baseline and metric, with its difference from the trial's unconverted speech."""
     names = [*(n for n in USUAL if n in manifest), DURATION] if names is None else names
+    # Where either side of a fixed split lacks a column, chance would be mistaken for its score.
+    sides = manifest.fold.where(manifest.fold.isin([splits.TRAIN, splits.TEST]))
+    names = [
+        name
+        for name in names
+        for given in [columns.text(manifest, name).notna()]
+        if given.any() and given.groupby(sides).any().all()
+    ]
     if not names:
         return pd.DataFrame(columns=COLUMNS)
     rows = pd.concat(_predict(manifest, names, bool(prefix), trial.seed))

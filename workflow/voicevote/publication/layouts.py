@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -48,6 +48,11 @@ class Printed(NamedTuple):
     keys: int
     notes: list[str]
 
+    def rows(self) -> Iterator[tuple[bool, list[str]]]:
+        """Each with whether it is a heading, which has only its first cell."""
+        for row in self.cells.astype(str).to_numpy().tolist():
+            yield len(row) > 1 and not any(row[1:]), row
+
 
 class Table(NamedTuple):
     numbers: pd.DataFrame
@@ -70,22 +75,10 @@ def _joined(parts: Sequence[Table]) -> Table:
 
 def _overview(experiments: Sequence[Experiment], notes: Sequence[str]) -> Table:
     """The paper's Table 2: the headline metric for each converter and method."""
-    numbers = pd.concat(map(_beside_the_paper, experiments), ignore_index=True)
-    titles = {experiment.name: experiment.title for experiment in experiments}
-    opens = ~numbers.experiment.duplicated() | (numbers.metric != numbers.metric.shift())
+    parts = [_beside_the_paper(experiment) for experiment in experiments]
+    numbers = pd.concat(parts, ignore_index=True)
+    cells = pd.concat(map(_block, experiments, parts), ignore_index=True)
     is_quoted = numbers.source == QUOTED
-    marks = numbers.enrolled.map({True: " (enrolled)", False: ""}).mask(is_quoted, f" ({QUOTED})")
-    cells = pd.DataFrame(
-        {
-            "Experiment": numbers.experiment.map(titles).mask(numbers.experiment.duplicated(), ""),
-            "Metric": numbers.metric.map(words.metric).where(opens, ""),
-            "Converter": numbers.converter + marks,
-            **{
-                words.method(m).capitalize() + " (oracle)" * (m == ORACLE): _cells(numbers, m)
-                for m in METHODS
-            },
-        }
-    )
     doubted = is_quoted & numbers.converter.eq("diffvc") & numbers.metric.eq("accuracy")
     footnotes = [
         words.INTERVALS,
@@ -95,7 +88,24 @@ def _overview(experiments: Sequence[Experiment], notes: Sequence[str]) -> Table:
         *[quoted.DOUBT] * int(doubted.any()),
         *notes,
     ]
-    return Table(numbers, [Printed("Scores in % on unheard speakers", cells, 3, footnotes)])
+    return Table(numbers, [Printed("Scores in % on unheard speakers", cells, 1, footnotes)])
+
+
+def _block(experiment: Experiment, rows: pd.DataFrame) -> pd.DataFrame:
+    """An experiment's part of the overview, under a row that names it."""
+
+    def name(row: Any) -> str:
+        if row.source == MEASURED:
+            return words.system(row.converter, "", 1, row.enrolled)
+        same = row.metric == experiment.headline.removeprefix(PERSON)
+        return f"{row.converter} ({QUOTED if same else f'{QUOTED} {words.metric(row.metric)}'})"
+
+    heading = f"{experiment.title}: {words.metric(experiment.headline)}"
+    scores = {
+        words.method(m).capitalize() + " (oracle)" * (m == ORACLE): ["", *_cells(rows, m)]
+        for m in METHODS
+    }
+    return pd.DataFrame({"Converter": [heading, *map(name, rows.itertuples())], **scores})
 
 
 def _beside_the_paper(experiment: Experiment) -> pd.DataFrame:

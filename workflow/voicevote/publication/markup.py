@@ -1,7 +1,7 @@
 """Printed tables as Markdown and as LaTeX, in which users' text stays text."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 
 from voicevote.publication.layouts import Printed
 
@@ -27,11 +27,14 @@ TEX = {
 
 def markdown(tables: Sequence[Printed]) -> str:
     blocks = []
-    for caption, cells, keys, notes in tables:
-        rows = [" | ".join(row) for row in _rows(cells.columns, cells.to_numpy(), _markdown)]
-        rows.insert(1, " | ".join(["---"] * keys + ["---:"] * (cells.shape[1] - keys)))
-        table = "\n".join(f"| {row} |" for row in rows)
-        blocks += [f"**{_markdown(caption)}**", table, _markdown(" ".join(notes))]
+    for table in tables:
+        caption, cells, keys, notes = table
+        rows = [list(map(_markdown, cells)), ["---"] * keys + ["---:"] * (cells.shape[1] - keys)]
+        for heading, row in table.rows():
+            first, *rest = map(_markdown, row)
+            rows.append([f"**{first}**" if heading else first, *rest])
+        lines = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        blocks += [f"**{_markdown(caption)}**", lines, _markdown(" ".join(notes))]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -41,9 +44,13 @@ def latex(tables: Sequence[Printed]) -> str:
 
 def _float(table: Printed) -> str:
     caption, cells, keys, notes = table
-    header, *rows = (
-        " & ".join(row) + r" \\" for row in _rows(cells.columns, cells.to_numpy(), _tex)
-    )
+    header = " & ".join(map(_tex, cells)) + r" \\"
+    rows = [
+        rf"\addlinespace\multicolumn{{{len(row)}}}{{l}}{{\bfseries {_tex(row[0])}}} \\"
+        if heading
+        else " & ".join(map(_tex, row)) + r" \\"
+        for heading, row in table.rows()
+    ]
     lines = [
         r"\begin{table}[htbp]\centering\small",
         rf"\caption{{{_tex(caption)}}}\smallskip",
@@ -55,12 +62,6 @@ def _float(table: Printed) -> str:
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
-
-
-def _rows(
-    header: Iterable[str], body: Iterable[Iterable[str]], escape: Callable[[str], str]
-) -> list[list[str]]:
-    return [[escape(cell) for cell in row] for row in (header, *body)]
 
 
 def _markdown(text: str) -> str:

@@ -45,7 +45,7 @@ def run(
     scored = [summary.summarise(trial, prefix) for prefix, trial in trials.items()]
     overall, folds = (pd.concat(parts, ignore_index=True) for parts in zip(*scored, strict=True))
     overall["headline"] = overall.metric == headline
-    groups = columns.groups(corpus, by).set_axis(corpus.utterance).loc[recordings.cases.utterance]
+    groups = columns.groups(corpus.set_index("utterance").loc[recordings.cases.utterance], by)
     means = {p.stem: dict(pd.read_parquet(p).itertuples(index=False)) for p in centres}
     numbers = {
         "summary": overall,
