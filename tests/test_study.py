@@ -2,7 +2,7 @@ import pytest
 
 import miniatures
 from support import listing, vowel, write_manifest, write_wave
-from voicevote.config import experiments
+from voicevote.config import experiments, resolve
 from voicevote.errors import InputError
 from voicevote.study import Study
 
@@ -83,6 +83,20 @@ def test_an_edit_to_the_test_corpus_is_noticed_beside_a_corpus_that_is_not_there
     before = Study(config, "results").plans["demo"].jobs["manifest"]
     write_wave(corpus / "tense/s01/take1.flac", vowel())
     assert Study(config, "results").plans["demo"].jobs["manifest"] != before
+
+
+def test_an_experiment_can_undo_what_the_top_level_set():
+    top = {"corpus": {"format": "demo", "relabel": {"a": "b"}}, "test_corpus": {"format": "emodb"}}
+    _, [entry] = experiments(
+        {**top, "experiments": [{"corpus": {"relabel": {}}, "test_corpus": None}]}
+    )
+    assert entry == {"corpus": {"format": "demo", "relabel": {}}}
+
+
+def test_als_scores_stay_ordered_while_they_are_numbers():
+    corpus = {"format": "als-tdi", "path": "x"}
+    assert resolve({"corpus": {**corpus, "relabel": {0: None}}})["labels"] == {"order": "numeric"}
+    assert resolve({"corpus": {**corpus, "relabel": {0: "low"}}})["labels"] == {}
 
 
 def test_labels_that_yaml_reads_as_numbers_can_be_renamed(tmp_path):

@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 from sklearn.metrics import f1_score
 
+from voicevote.evaluation import caveats
 from voicevote.evaluation.enrolment import speaker_share
-from voicevote.evaluation.summary import summarise
+from voicevote.evaluation.summary import by_group, summarise
 from voicevote.evaluation.trial import Trial
 from voicevote.labels import Labels
 
@@ -101,3 +102,21 @@ def test_two_speakers_who_gain_alike_prove_nothing():
 def test_the_share_of_the_label_that_the_speaker_explains(labels, share):
     table = pd.DataFrame({"speaker": list("aabb"), "label": list(labels)})
     assert speaker_share(table) == pytest.approx(share)
+
+
+def test_a_group_that_lacks_a_label_is_not_given_0_for_it():
+    trial = Trial.of(system([[1, 1], [1, 1], [1, 1], [0, 1]]), Labels(["0", "1"]), 0)
+    groups = pd.DataFrame({"label": list("ab" * 4), "half": list("aaaabbbb")}, dtype="category")
+    table = by_group({"": trial}, groups, "macro_f1")
+    assert list(table.metric) == ["uar", "uar", "macro_f1", "macro_f1"]
+    assert list(table.value[:3]) == [0.75, 1, 1]
+
+
+def test_notes_say_why_scores_are_not_per_person_and_which_label_is_not_tested():
+    rows = system(np.ones((10, 2))).assign(p_2=0.0)
+    labels = Labels(["0", "1", "2"])
+    [absent] = caveats.notes(Trial.of(rows, labels, 0))
+    assert "No test recording is labelled '2'" in absent
+    rows["label"] = rows.label.where(rows.speaker == "3", rows.fold)
+    _, varied = caveats.notes(Trial.of(rows, labels, 0))
+    assert "1 of 10 speakers have several labels, such as 3." in varied

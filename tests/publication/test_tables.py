@@ -25,7 +25,9 @@ def experiment(name, folds, quotes=""):
     rows["fold"] = np.array(folds)[rows.speaker.astype(int) % len(folds)]
     summary, by_fold = summarise(Trial.of(rows, Labels(["a", "b"], 1, [0, 2]), 0))
     summary["headline"] = summary.metric == "accuracy"
-    return layouts.Experiment(name, summary, by_fold, "accuracy", quotes)
+    return layouts.Experiment(
+        name, summary, by_fold, "accuracy", quotes, Labels("ab"), [f"Mind {name}."]
+    )
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +70,8 @@ def test_quoted_figures_are_marked_and_stand_only_beside_their_corpus(written):
     text = (written / "overview.md").read_text()
     assert "| **first\\_1: Accuracy** |" in text
     assert "| diffvc (quoted) | 87.0 | 94.3 | 96.5 | 97.2 |  |" in text
+    assert "does not have the paper's split or labels" in text
+    assert "second: Mind second." in text
     assert "have not been reproduced" in text
     assert "Single best (oracle)" in text
 

@@ -13,6 +13,7 @@ def summary(*rows, enrolled=()):
     return table.assign(
         metric="uar",
         headline=True,
+        speakers=5,
         value=0.7 + table.delta,
         ci_low=0.6,
         ci_high=0.9,
@@ -28,7 +29,7 @@ def summary(*rows, enrolled=()):
     ("gain", "half", "p", "verdict", "said"),
     [
         (0.05, 0.02, 0.01, "Yes.", "[+3.0, +7.0], excludes zero (p = 0.010)"),
-        (0.05, 0.04, 0.2, "Perhaps, but it is not established.", "excludes zero, but"),
+        (0.05, 0.04, 0.2, "Perhaps, but it is not established.", "only 5 test speakers"),
         (0.05, 0.06, 0.01, "No gain was shown.", "includes zero"),
         (-0.05, 0.02, 1e-4, "No, it did harm.", "-5.0 points"),
         (0.05, np.nan, np.nan, "There is no telling.", "One test speaker"),

@@ -1,6 +1,7 @@
 import base64
 import io
 import json
+import shutil
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -60,12 +61,15 @@ def test_the_page_is_whole_offline_and_safe_to_share(make, corpus, small_whisper
             **row,
             "label": HOSTILE if row["speaker"] < "s04" else "control",
             "speaker": HOSTILE + row["speaker"],
-            f"../{HOSTILE}": HOSTILE * (1 + (row["fold"] > 0)),
+            f"../site {HOSTILE}": HOSTILE * (1 + (row["fold"] > 0)),
             "name": f"Private {row['speaker']}",
         }
         for row in listing(corpus)
     ]
-    page = make(rows)
+    shutil.copy(corpus / "tense/s01/take1.flac", corpus / "tense/s01/take2.flac")
+    page = make(rows, checkpoints={"mirror": "https://private:private@127.0.0.1/a?private"})
+    assert "…/take1.flac, …/take2.flac are the same audio" in page.text
+    assert "https://127.0.0.1/a" in page.text
     assert page.text.index("Did conversion help?") < page.text.index("UAR per person is ")
     assert f"Sensitivity is the recall of “{HOSTILE}”" in page.text
     assert file_digest(small_whisper / "model.safetensors") in page.text
@@ -80,7 +84,14 @@ def test_the_page_is_whole_offline_and_safe_to_share(make, corpus, small_whisper
     figures = sorted((tmp_path / "run/figures").iterdir())
     assert [figure.stem for figure in figures] == [
         *("bounds", "calibration", "confusion-none", "confusion-warp", "differences"),
-        *("distortion-warp", "groups-1-script-src-x-a", "roc", "scores", "speakers", "targets"),
+        *(
+            "distortion-warp",
+            "groups-1-site-script-src-x-a",
+            "roc",
+            "scores",
+            "speakers",
+            "targets",
+        ),
     ]
     assert len(texts) == len(figures)
     assert all(figure.read_bytes().startswith(b"%PDF") for figure in figures)

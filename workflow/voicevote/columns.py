@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from voicevote.errors import refuse
 
 DURATION = "duration"  # the recording's measured length, whatever the corpus lists
-OWN = ("utterance", "file", "spans", "speaker", "label", "fold", "content", "seconds")
+OWN = ["utterance", "file", "speaker", "label", "fold", "content", "seconds", "spans"]
 
 
 def stored(name: str) -> str:

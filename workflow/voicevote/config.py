@@ -15,6 +15,7 @@ from jsonschema import Draft202012Validator, ValidationError
 from voicevote.errors import refuse
 
 SCHEMA = Path(__file__).parents[1] / "schemas" / "config.schema.yaml"
+WHOLE = ("split", "relabel")
 
 
 def resolve(config: Mapping[str, Any]) -> dict[str, Any]:
@@ -26,7 +27,8 @@ def resolve(config: Mapping[str, Any]) -> dict[str, Any]:
     corpus = resolved["corpus"]
     stem = Path(corpus["path"]).resolve().stem if "path" in corpus else ""
     resolved.setdefault("name", re.sub(r"[^\w.-]+", "-", stem).strip("_.-") or corpus["format"])
-    if corpus["format"] == "als-tdi" and not corpus["relabel"]:
+    numbered = all(new is None or new.isdigit() for new in corpus["relabel"].values())
+    if corpus["format"] == "als-tdi" and numbered:
         resolved["labels"].setdefault("order", "numeric")
     return resolved
 
@@ -44,18 +46,19 @@ def experiments(config: Mapping[str, Any]) -> tuple[str, list[dict[str, Any]]]:
             for key in entry.keys() & {"experiments", "pathvars"}
         ],
     )
-    return name, [_overlay(shared, entry) for entry in config["experiments"]]
+    merged = [_overlay(shared, entry) for entry in config["experiments"]]
+    return name, [{key: v for key, v in entry.items() if v is not None} for entry in merged]
 
 
 def _overlay(base: Any, entry: Any) -> Any:
-    """Sections are merged, but a split, and a corpus of another format, are given whole."""
+    """Sections are merged, but for those in WHOLE and a corpus of another format."""
     if not (isinstance(base, Mapping) and isinstance(entry, Mapping)):
         return entry
     if "format" in base and entry.get("format", base["format"]) != base["format"]:
         return entry
     return {
         **base,
-        **{k: v if k == "split" else _overlay(base.get(k), v) for k, v in entry.items()},
+        **{k: v if k in WHOLE else _overlay(base.get(k), v) for k, v in entry.items()},
     }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 MOST_LISTED = 50
+WARNING = "Warning: "  # starts a note that must stand beside the scores wherever they go
 
 
 class InputError(Exception):

@@ -46,7 +46,8 @@ class Plan(Jobs):
         vote = self._job("vote", {"synthetic": synthetic, **self._pick("metric")}, trained)
         features = [self.jobs[f"features-{converter}"] for converter in self.converters]
         checks = [self._check()] if self.checked else []
-        tables = self._job("tables", self._scoring(), [manifest, vote, *features, *checks])
+        ridge, _ = CLASSIFIERS["ridge"]  # for the confounds
+        tables = self._job("tables", self._scoring(), [manifest, vote, *features, *checks], [ridge])
         self._page(
             "report",
             {"config": self.config, "code": dict(self.code)},

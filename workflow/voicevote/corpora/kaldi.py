@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from voicevote.corpora import table, times
 from voicevote.corpora.base import SEXES, Entry, LeftOut, Note, Recording, Span, plain
-from voicevote.errors import InputError, refuse
+from voicevote.errors import WARNING, InputError, refuse
 
 LABEL_FILES = ("utt2label", "utt2class", "utt2emo", "utt2emotion")
 
@@ -58,8 +58,9 @@ def read(path: Path, settings: Mapping[str, Any]) -> Iterator[Entry]:
     yield from (LeftOut(f"only in {label_file.name}") for _ in labels.keys() - listed.keys())
     if unknown := sum(utterance == speaker for utterance, (_, speaker) in speakers.items()):
         yield Note(
-            f"{unknown} of {len(speakers)} utterances are their own speaker in utt2spk. If one "
-            "person spoke several, they are on both sides of a split and the scores are too high."
+            f"{WARNING}{unknown} of {len(speakers)} utterances are their own speaker in utt2spk. "
+            "If one person spoke several, they are on both sides of a split and the scores are "
+            "too high."
         )
 
 

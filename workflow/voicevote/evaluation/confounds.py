@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from voicevote import splits
+from voicevote import fits, splits
 from voicevote.classifiers import model
 from voicevote.columns import DURATION
-from voicevote.evaluation import columns, metrics, predictions, summary, words
+from voicevote.evaluation import covariates, metrics, predictions, summary, words
 from voicevote.evaluation.metrics import Array
 from voicevote.evaluation.trial import BASELINE, Mask, Trial
 
@@ -17,6 +17,9 @@ USUAL = ["age", "sex", "gender", "site"]
 ALL = "all columns together"
 COLUMNS = ["baseline", "metric", *summary.ESTIMATE, *summary.DIFFERENCE]
 RIDGE = {"kind": "ridge", "c": 1.0}
+MOST_FOLDS = 6
+MOST_VALUES = 200
+DECIMALS = 3  # of probabilities, so that the solver's error breaks no tie
 KNOTS = [0.25, 0.5, 0.75]
 
 
@@ -30,12 +33,12 @@ def score(
     names = [
         name
         for name in names
-        for given in [columns.text(manifest, name).notna()]
+        for given in [covariates.text(manifest, name).notna()]
         if given.any() and given.groupby(sides).any().all()
     ]
     if not names:
         return pd.DataFrame(columns=COLUMNS)
-    rows = pd.concat(_predict(manifest, names, bool(prefix), trial.seed))
+    rows = pd.concat(_predict(_merged(manifest, trial.seed), names, bool(prefix), trial.seed))
     deaf = Trial.of(rows.assign(synthetic=False), trial.labels, trial.seed, trial.cases)
     speech = [system for system in trial.distinct.systems if system.converter == BASELINE]
     wanted = {prefix + name: metric for name, metric in metrics.applicable(trial.labels).items()}
@@ -55,42 +58,56 @@ def warnings(table: pd.DataFrame, prefix: str, classes: int) -> list[str]:
     ]
 
 
+def _merged(manifest: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """Many small folds as a few stratified ones.
+
+    Holding one person out leaves their label the rarer in their own group, so a column that says
+    nothing would seem to say the opposite.
+    """
+    if manifest.fold.nunique() <= MOST_FOLDS:
+        return manifest
+    homes = splits.stratify(manifest.fold, manifest.label, splits.DEFAULT_FOLDS, seed)
+    return manifest.assign(fold=manifest.fold.map(homes).astype(str))
+
+
 def _predict(
     manifest: pd.DataFrame, names: Sequence[str], by_person: bool, seed: int
 ) -> Iterator[pd.DataFrame]:
-    """Predictions on the experiment's folds, from each column alone and from all together."""
+    """Predictions from each column alone and from all together."""
     labels, codes = np.unique(manifest.label.to_numpy(str), return_inverse=True)
     speakers = manifest.speaker.to_numpy(str)
-    values = {name: columns.text(manifest, name) for name in names}
-    measures = {name: columns.numbers(column) for name, column in values.items()}
+    values = {name: covariates.text(manifest, name) for name in names}
+    measures = {name: covariates.numbers(column) for name, column in values.items()}
     for fold in splits.tested(manifest.fold):
-        test = (manifest.fold == fold).to_numpy()
-        training = ~manifest.fold.isin(splits.untrained(fold)).to_numpy()
+        training, _, test = fits.parts(manifest, fold)
         designs = {
-            f"{name} alone": _design(values[name], measures[name], manifest.speaker, training)
+            f"{name} alone": _design(name, values[name], measures[name], manifest.speaker, training)
             for name in names
         }
         if len(designs) > 1:
             designs[ALL] = np.hstack(list(designs.values()))
-        for name, design in designs.items():
-            speech = model.Speech(
-                design[None, training], codes[training], speakers[training], np.array([""])
-            )
-            fitted = model.fit(speech, None, RIDGE, seed)
-            cases, blocks = manifest[test], fitted.predict(design[None, test], len(labels))[None]
+        for name, whole in designs.items():
+            design = whole[:, np.ptp(whole[training], axis=0) > 0]
+            # A fit to nothing would echo the training labels' shares, and so the fold's own.
+            shares = np.full((len(design), len(labels)), 1 / len(labels))
+            told = test & design.any(axis=1)
+            if told.any():
+                rows = design[None, training], codes[training], speakers[training]
+                fitted = model.fit(model.Speech(*rows, np.array([""])), None, RIDGE, seed)
+                shares[told] = fitted.predict(design[None, told], len(labels)).round(DECIMALS)
+            cases, blocks = manifest[test], shares[None, test]
             if by_person:
                 cases, blocks = predictions.of_people(cases, blocks)
-            *_, pooled = predictions.rows(cases, blocks, [name], list(labels), "uar", name, False)
-            yield pooled.assign(target=name)
+            yield next(predictions.rows(cases, blocks, [name], list(labels), "uar", name, False))
 
 
 def _design(
-    values: pd.Series, measure: pd.Series | None, speakers: pd.Series, training: Mask
+    name: str, values: pd.Series, measure: pd.Series | None, speakers: pd.Series, training: Mask
 ) -> Array:
     """Whether it is missing, which common value it is and, for a number, a bent line."""
-    common = columns.shared(values[training], speakers[training])[: 4 * columns.MOST_GROUPS]
     design = [values.isna()]
-    if measure is None or measure[training].nunique() <= columns.MOST_GROUPS:
+    if measure is None or not covariates.QUANTITY.search(name):
+        common = covariates.shared(values[training], speakers[training])[:MOST_VALUES]
         design += [values == value for value in common]
     if measure is not None and measure[training].count():
         seen = measure[training]

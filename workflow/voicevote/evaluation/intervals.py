@@ -47,12 +47,12 @@ class Estimate:
     def p_value(self) -> float:
         """Against 0, two-sided, by Student's t.
 
-        It is never below the chance that all speakers lean the same way, however alike they are.
+        It is never below `smallest_p`, however alike the speakers are.
         """
         if not self._known:
             return np.nan
         t = abs(self.value) / max(self._error, TINY)
-        return float(max(2 * stdtr(self.speakers - 1, -t), 0.5 ** (self.speakers - 1)))
+        return float(max(2 * stdtr(self.speakers - 1, -t), smallest_p(self.speakers)))
 
     @cached_property
     def _error(self) -> float:
@@ -98,6 +98,11 @@ class Difference(Estimate):
         b = np.abs(np.subtract(second.interval, second.value))[::-1]
         down, up = np.sqrt(np.maximum(a**2 + b**2 - 2 * correlation * a * b, 0))
         return self.value - down, self.value + up
+
+
+def smallest_p(speakers: int) -> float:
+    """The chance that all speakers lean the same way."""
+    return 0.5 ** (speakers - 1)
 
 
 def holm(p_values: Array) -> Array:

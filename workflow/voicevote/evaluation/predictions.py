@@ -9,9 +9,9 @@ from voicevote.evaluation import voting
 from voicevote.evaluation.metrics import Array
 
 
-def personal(manifest: pd.DataFrame) -> bool:
+def personal(tested: pd.DataFrame) -> bool:
     """Whether the label belongs to the person, as a diagnosis does."""
-    return bool(manifest.groupby("speaker").label.nunique().max() == 1)
+    return bool(tested.groupby("speaker").label.nunique().max() == 1)
 
 
 def of_people(recordings: pd.DataFrame, blocks: Array) -> tuple[pd.DataFrame, Array]:

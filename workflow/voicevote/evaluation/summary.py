@@ -54,7 +54,7 @@ def summarise(trial: Trial, prefix: str = "") -> tuple[pd.DataFrame, pd.DataFram
     summary, folds = overall(trial, wanted), by_fold(trial, wanted)
     means = folds.groupby([*SYSTEM, "metric"]).value.mean().rename("fold_mean")
     summary = summary.join(means, on=[*SYSTEM, "metric"])
-    return summary.assign(p_holm=_adjusted(summary)), folds
+    return summary.assign(p_holm=_adjusted(summary), speakers=len(trial.speakers[1])), folds
 
 
 def by_class(trial: Trial, prefix: str) -> pd.DataFrame:
@@ -89,7 +89,8 @@ def by_speaker(trial: Trial) -> pd.DataFrame:
 def by_group(trials: Mapping[str, Trial], groups: pd.DataFrame, metric: str) -> pd.DataFrame:
     """A row per system and group. `groups` has categorical columns, with a row per recording.
 
-    People are scored where they can be, which needs each to lie within one group.
+    People are scored where they can be, which needs each to lie within one group. Where a group
+    lacks a label, UAR stands in for macro F1 and precision, which would count that label as 0.
     """
     frames = []
     for column, values in groups.items():
@@ -97,9 +98,12 @@ def by_group(trials: Mapping[str, Trial], groups: pd.DataFrame, metric: str) -> 
         if metrics.PERSON in trials and own.nunique().max() == 1:
             prefix = metrics.PERSON
             values = own.first().loc[trials[prefix].cases.speaker]
+        labels = pd.Series(trials[prefix].truth).groupby(values.to_numpy()).nunique()
+        lacking = labels.min() < len(trials[prefix].labels.names)
+        name = "uar" if lacking and metric.startswith("macro") else metric
         for group in values.cat.remove_unused_categories().cat.categories:
             part = trials[prefix].distinct.where((values == group).to_numpy())
-            scores = overall(part, {prefix + metric: Metric(metrics.BASIC[metric])})
+            scores = overall(part, {prefix + name: Metric(metrics.BASIC[name])})
             sizes = {"speakers": len(part.speakers[1]), "cases": len(part.cases)}
             frames.append(
                 scores.drop(columns="p_value").assign(column=column, group=group, **sizes)

@@ -1,19 +1,19 @@
 """The paper's tables for one experiment or several: as numbers, and as cells to print."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from voicevote import parquet, splits
+from voicevote import splits
 from voicevote.evaluation import words
 from voicevote.evaluation.metrics import PERSON
 from voicevote.evaluation.summary import distinct
 from voicevote.evaluation.voting import METHODS, ORACLE
+from voicevote.labels import Labels
 from voicevote.publication import quoted
 
-SYSTEM = ["converter", "method", "voices", "enrolled", "oracle"]
+ROW = ["converter", "method", "voices", "enrolled", "oracle"]
 FIRST = ["macro_precision", "uar", "macro_f1", "accuracy"]
 ENDS = {"value": "", "ci_low": "_low", "ci_high": "_high"}
 MOST_FOLDS = 10  # side by side
@@ -26,12 +26,17 @@ class Experiment(NamedTuple):
     folds: pd.DataFrame
     headline: str
     quotes: str  # the corpus whose published figures are to stand beside it, if any
+    labels: Labels
+    warnings: Sequence[str] = ()
+    notes: Sequence[str] = ()
 
     @classmethod
-    def read(cls, summary: Path, folds: Path) -> "Experiment":
-        about = parquet.about(summary)
-        tables = pd.read_parquet(summary), pd.read_parquet(folds)
-        return cls(about["name"], *tables, about["headline"], about["quotes"])
+    def of(
+        cls, summary: pd.DataFrame, folds: pd.DataFrame, about: Mapping[str, Any]
+    ) -> "Experiment":
+        """`about` is the tables' metadata."""
+        texts = {key: about[key] for key in ("name", "headline", "quotes", "warnings", "notes")}
+        return cls(summary=summary, folds=folds, labels=Labels(**about["labels"]), **texts)
 
     @property
     def synthetic(self) -> bool:
@@ -86,6 +91,12 @@ def _overview(experiments: Sequence[Experiment], notes: Sequence[str]) -> Table:
         *words.meanings(numbers.assign(oracle=True)),
         *[quoted.NOTE] * int(is_quoted.any()),
         *[quoted.DOUBT] * int(doubted.any()),
+        *(
+            f"{e.name} does not have the paper's split or labels, so the figures do not compare."
+            for e in experiments
+            if quoted.differs(e.quotes, set(e.folds.fold), len(e.labels.names))
+        ),
+        *(f"{e.name}: {warning}" for e in experiments for warning in e.warnings),
         *notes,
     ]
     return Table(numbers, [Printed("Scores in % on unheard speakers", cells, 1, footnotes)])
@@ -125,9 +136,9 @@ def _per_fold(experiment: Experiment) -> Table:
     summary = distinct(experiment.summary[experiment.summary.headline])
     rows = experiment.folds[experiment.folds.metric == experiment.headline]
     folds = splits.tested(rows.fold)
-    wide = rows.pivot(index=SYSTEM, columns="fold", values="value")[folds].add_prefix("fold_")
-    numbers = summary[[*SYSTEM, "metric", "fold_mean"]].assign(all_folds=summary.value)
-    numbers = numbers.rename(columns={"fold_mean": "mean_of_folds"}).join(wide, on=SYSTEM)
+    wide = rows.pivot(index=ROW, columns="fold", values="value")[folds].add_prefix("fold_")
+    numbers = summary[[*ROW, "metric", "fold_mean"]].assign(all_folds=summary.value)
+    numbers = numbers.rename(columns={"fold_mean": "mean_of_folds"}).join(wide, on=ROW)
     headers = {f"fold_{fold}": f"Fold {fold}" if fold[0].isdigit() else fold for fold in folds}
     caption = f"{experiment.title}: {words.metric(experiment.headline)} in % by fold"
     printed = []
@@ -153,7 +164,7 @@ def _scores(experiment: Experiment) -> Table:
         metric=summary.metric.str.removeprefix(PERSON),
     ).sort_values("unit", kind="stable")
     others = [name for name in summary.metric.unique() if name not in FIRST]
-    numbers = _wide(summary, ["unit", *SYSTEM], "metric", [*FIRST, *others])
+    numbers = _wide(summary, ["unit", *ROW], "metric", [*FIRST, *others])
     return Table(_labelled(experiment, numbers), list(_print_scores(experiment, numbers, others)))
 
 

@@ -13,6 +13,12 @@ DOUBT = (
     "and have not been reproduced."
 )
 METRIC = {"iemocap": "accuracy", "adress": "macro_f1", "als-tdi": "macro_f1"}
+# The folds that are tested on, and the number of labels.
+DESIGN = {
+    "iemocap": ({f"Session{number}" for number in range(1, 6)}, 4),
+    "adress": ({"test"}, 2),
+    "als-tdi": ({"test"}, 5),
+}
 # In per cent: single mean, single best, hard vote, soft vote.
 FIGURES = {
     "iemocap": {
@@ -37,6 +43,10 @@ FIGURES = {
         "diffvc": (47.0, 51.2, 50.3, 49.2),
     },
 }
+
+
+def differs(corpus: str, folds: set[str], labels: int) -> bool:
+    return corpus in DESIGN and DESIGN[corpus] != (folds, labels)
 
 
 def figures(corpus: str) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from voicevote.evaluation import words
-from voicevote.evaluation.intervals import LEVEL
+from voicevote.evaluation.intervals import LEVEL, smallest_p
 from voicevote.evaluation.summary import distinct
 from voicevote.evaluation.trial import BASELINE
 
@@ -71,6 +71,8 @@ def _answer(row: Any, baseline: float, claims: int, both: bool) -> Answer:
     else:
         verdict = "perhaps, but it is not established" if row.delta > 0 else "no"
         evidence = f"{interval}, but the test is not significant ({test})."
+        if claims * smallest_p(row.speakers) >= 1 - LEVEL:
+            evidence += f" With only {row.speakers} test speakers, it never could be."
     opening = "with enrolment: " if row.enrolled else "without enrolment: " * both
     name = words.system(row.converter, row.method, row.voices, enrolled=False)
     reason = (

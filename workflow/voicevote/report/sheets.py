@@ -75,9 +75,10 @@ def ensemble(rows: pd.DataFrame) -> Printed:
     shares = {
         "Single error %": rows.single_error,
         "Vote's error %": rows.vote_error,
-        "Bound %": rows.bound,
         "EIR %": rows.eir,
+        "Wrong share %": rows.wrong_share,
         "Disagreement %": rows.disagreement,
+        "Bound %": rows.bound,
     }
     cells = {
         "Vote": words.systems(rows.assign(oracle=False)),
@@ -85,8 +86,10 @@ def ensemble(rows: pd.DataFrame) -> Printed:
         "Competent": [f"no, by {100 * gap:.2g} %" if gap else "yes" for gap in rows.shortfall],
     }
     note = (
-        "EIR is the share of the single voices' mean error that voting removes. Disagreement is "
-        "the chance that two voices, drawn independently, give different labels. An ensemble is "
+        "EIR is the share of the single voices' mean error that voting removes. The bound is "
+        "4(K \N{MINUS SIGN} 1)/K · (L \N{MINUS SIGN} D/2) for K labels. L is the share of votes on "
+        "wrong labels, and D the chance that two votes, drawn independently, disagree; in a soft "
+        "vote, each voice's vote is drawn from its probabilities. An ensemble is "
         "competent if it wins by any margin at least as often as it loses by it, and only then is "
         "the bound promised. Ties count against it, and an even number of hard votes has many."
     )

@@ -8,13 +8,13 @@ import pandas as pd
 import pyarrow as pa
 
 from voicevote import audio, listing, parquet, splits
+from voicevote.columns import OWN
 from voicevote.corpora.base import Recording
 from voicevote.digests import code_digest, digest, file_digest
 from voicevote.errors import InputError, refuse
 from voicevote.parallel import in_threads, progress
 from voicevote.store import Row, Shelf
 
-COLUMNS = ["utterance", "file", "speaker", "label", "fold", "content", "seconds", "spans"]
 SPANS = pa.list_(pa.list_(pa.float64()))
 
 
@@ -41,7 +41,7 @@ def run(
         }
     )
     for name in recordings[0].columns:
-        table[f"listed_{name}" if name in COLUMNS else name] = [r.columns[name] for r in recordings]
+        table[f"listed_{name}" if name in OWN else name] = [r.columns[name] for r in recordings]
 
     copies = table[table.content.duplicated(keep=False)].groupby("content", sort=False)
     refuse(

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import pandas as pd
+
+from voicevote import parquet
 from voicevote.evaluation import display, words
 from voicevote.publication import files, layouts
 from voicevote.report import answer
@@ -18,7 +21,12 @@ def run(
     name: str,
     notes: Sequence[str],
 ) -> None:
-    experiments = list(map(layouts.Experiment.read, summaries, folds))
+    experiments = [
+        layouts.Experiment.of(
+            pd.read_parquet(summary), pd.read_parquet(own), parquet.about(summary)
+        )
+        for summary, own in zip(summaries, folds, strict=True)
+    ]
     published = layouts.tables(experiments, notes)
     files.write(tables, published, notes=notes)
     overview = published["overview"].printed[0]

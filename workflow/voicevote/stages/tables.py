@@ -8,7 +8,8 @@ import pandas as pd
 
 from voicevote import parquet
 from voicevote.columns import OWN, check
-from voicevote.evaluation import columns, confounds, display, ensemble, summary, words
+from voicevote.errors import WARNING
+from voicevote.evaluation import caveats, confounds, covariates, display, ensemble, summary, words
 from voicevote.evaluation.metrics import PERSON
 from voicevote.evaluation.trial import Trial
 from voicevote.labels import interpret
@@ -34,7 +35,7 @@ def run(
 ) -> None:
     """`baselines` and `by` name the columns to predict from and to group by, if the user did."""
     corpus, about = pd.read_parquet(manifest), parquet.about(predictions)
-    check(baselines, by, [name.removeprefix("listed_") for name in corpus.columns.drop(list(OWN))])
+    check(baselines, by, [name.removeprefix("listed_") for name in corpus.columns.drop(OWN)])
     meaning = interpret(about["labels"], labels)
     rows, persons = pd.read_parquet(predictions), pd.read_parquet(people)
     recordings = Trial.of(rows, meaning, seed)
@@ -45,7 +46,7 @@ def run(
     scored = [summary.summarise(trial, prefix) for prefix, trial in trials.items()]
     overall, folds = (pd.concat(parts, ignore_index=True) for parts in zip(*scored, strict=True))
     overall["headline"] = overall.metric == headline
-    groups = columns.groups(corpus.set_index("utterance").loc[recordings.cases.utterance], by)
+    groups = covariates.groups(corpus.set_index("utterance").loc[recordings.cases.utterance], by)
     means = {p.stem: dict(pd.read_parquet(p).itertuples(index=False)) for p in centres}
     numbers = {
         "summary": overall,
@@ -58,28 +59,33 @@ def run(
         "targets": ensemble.curve(main, headline),
         "distortion": ensemble.distortion(recordings, means),
     }
-    experiment = layouts.Experiment(name, overall, folds, headline, quotes)
+    grave = [note for note in about["notes"] if WARNING in note]
+    warnings = [*grave, *confounds.warnings(numbers["confounds"], unit, len(set(main.truth)))]
+    notes = [*caveats.notes(recordings), *(note for note in about["notes"] if note not in grave)]
     sizes = [
         words.count(rows.utterance.nunique(), "test recording"),
         words.count(rows.speaker.nunique(), "speaker"),
         words.count(rows.fold.nunique(), "fold"),
     ]
-    subtitle = f"{', '.join(sizes)}; {system}"
-    synthetic = experiment.synthetic
-    plain = {key: layouts.Table(t.assign(synthetic=synthetic), []) for key, t in numbers.items()}
-    notes = about["notes"]
     described = {
         "name": name,
-        "subtitle": subtitle,
+        "subtitle": f"{', '.join(sizes)}; {system}",
         "headline": headline,
         "quotes": quotes,
         "labels": meaning._asdict(),
+        "warnings": warnings,
+        "notes": notes,
     }
-    files.write(tables, plain | layouts.tables([experiment]), notes=notes, **described)
+    experiment = layouts.Experiment.of(overall, folds, described)
+    plain = {
+        key: layouts.Table(table.assign(synthetic=experiment.synthetic), [])
+        for key, table in numbers.items()
+    }
+    files.write(tables, plain | layouts.tables([experiment]), **described)
 
-    warnings = confounds.warnings(numbers["confounds"], unit, len(set(main.truth)))
+    title = f"{experiment.title}: {described['subtitle']}"
     sections = [
-        display.render(overall, headline, f"{experiment.title}: {subtitle}", [*warnings, *notes]),
+        display.render(overall, headline, title, [*warnings, *notes]),
         *(display.render_check(pd.read_parquet(c), parquet.about(c)["notes"]) for c in checks),
     ]
     text.write_text("\n".join(filter(None, sections)), encoding="utf-8")

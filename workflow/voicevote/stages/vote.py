@@ -31,7 +31,9 @@ def run(
 
     labels, recordings = sorted(set(table.label)), predict(by_person=False)
     parquet.write(predictions, recordings, labels=labels, notes=notes)
-    persons = predict(by_person=True) if personal(table) else recordings[:0].drop(columns="file")
+    persons = (
+        predict(by_person=True) if personal(recordings) else recordings[:0].drop(columns="file")
+    )
     parquet.write(people, persons, labels=labels)
 
 

@@ -7,11 +7,14 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from voicevote.columns import DURATION, OWN, stored
+from voicevote.columns import OWN, stored
 
 BLANK = ["", "na", "n/a", "#n/a", "nan", "null", "?", "-"]
 UNKNOWN, OTHER = "(not given)", "(other)"
+QUANTITY = re.compile(r"(\b|_)(age|mmse|duration)(\b|_)", re.IGNORECASE)
+USUAL = re.compile(r"(\b|_)(sex|gender|age|mmse|site|session)(\b|_)")
 MOST_GROUPS = 12
+CROWD = 5  # speakers, among whom a value such as a surname no longer points to anyone
 MOSTLY = 0.8
 
 
@@ -28,30 +31,23 @@ def numbers(values: pd.Series) -> pd.Series | None:
     return found if found.count() > MOSTLY * values.count() else None
 
 
-def shared(values: pd.Series, speakers: pd.Series) -> pd.Index:
-    """The values that several speakers have, commonest first."""
+def shared(values: pd.Series, speakers: pd.Series, fewest: int = 2) -> pd.Index:
+    """The values that at least so many speakers have, commonest first."""
     counts = speakers.groupby(values).nunique().sort_values(ascending=False, kind="stable")
-    return counts.index[counts > 1]
+    return counts.index[counts >= fewest]
 
 
 def groups(manifest: pd.DataFrame, chosen: Sequence[str] | None) -> pd.DataFrame:
-    """A categorical column for each of the chosen, or else for each that groups the speakers.
-
-    A value that only one speaker has, such as a name, is shown only in a chosen column.
-    """
+    """A categorical column for each of the chosen, or else for each that groups the speakers."""
     names = [n for n in manifest if n not in OWN and not n.startswith("listed_")]
     found = {}
     for name in names if chosen is None else [name.strip().casefold() for name in chosen]:
         values = text(manifest, name)
-        common = shared(values, manifest.speaker)[:MOST_GROUPS]
+        usual = chosen or USUAL.search(name)
+        common = shared(values, manifest.speaker, 2 if usual else CROWD)[:MOST_GROUPS]
         grouped = values.isin(common).sum() > MOSTLY * values.count()
         measure = numbers(values)
-        continuous = name == DURATION or re.search(r"(\b|_)(age|mmse)(\b|_)", name)
-        if (
-            measure is not None
-            and measure.nunique() > 3
-            and (continuous or (chosen and not grouped))
-        ):
+        if measure is not None and usual and not grouped and measure.nunique() > 3:
             found[name] = _thirds(measure)
         elif chosen:
             found[name] = _categories(values, values.value_counts().index[:MOST_GROUPS])
@@ -67,11 +63,12 @@ def _categories(values: pd.Series, kept: pd.Index) -> pd.Series:
 
 
 def _thirds(measure: pd.Series) -> pd.Series:
-    edges = sorted({float(f"{edge:.2g}") for edge in measure.quantile([1 / 3, 2 / 3])})
+    decimals = 1 - int(np.floor(np.log10(measure.max() - measure.min())))
+    edges = sorted(set(measure.quantile([1 / 3, 2 / 3]).round(decimals)))
     names = [
-        f"under {edges[0]:g}",
-        *(f"{low:g} to under {high:g}" for low, high in pairwise(edges)),
-        f"{edges[-1]:g} and over",
+        f"under {edges[0]:.12g}",
+        *(f"{low:.12g} to under {high:.12g}" for low, high in pairwise(edges)),
+        f"{edges[-1]:.12g} and over",
     ]
     bins = pd.cut(measure, [-np.inf, *edges, np.inf], right=False, labels=names)
     return bins.cat.add_categories(UNKNOWN).fillna(UNKNOWN)

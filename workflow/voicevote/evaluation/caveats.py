@@ -1,0 +1,27 @@
+"""What a reader must know about how the test labels fall, to read the scores rightly."""
+
+from collections.abc import Iterator
+
+from voicevote.evaluation.trial import Trial
+
+MOSTLY = 0.8
+MOST_NAMED = 5
+
+
+def notes(recordings: Trial) -> Iterator[str]:
+    tested = set(recordings.truth)
+    if absent := [name for k, name in enumerate(recordings.labels.names) if k not in tested]:
+        yield (
+            f"No test recording is labelled {' or '.join(map(repr, absent))}. As in scikit-learn, "
+            "each such label that is predicted counts as 0 in macro F1 and macro precision; "
+            "UAR leaves them out."
+        )
+    speakers = recordings.cases.groupby("speaker").truth.agg(["nunique", "size"])
+    repeated = speakers[speakers["size"] > 1]
+    varied = repeated.index[repeated["nunique"] > 1]
+    if 0 < len(varied) <= (1 - MOSTLY) * len(repeated):
+        yield (
+            f"Scores are per recording and not per person, only because {len(varied)} of "
+            f"{len(speakers)} speakers have several labels, such as "
+            f"{', '.join(varied[:MOST_NAMED])}."
+        )
