@@ -115,8 +115,9 @@ def test_a_group_that_lacks_a_label_is_not_given_0_for_it():
 def test_notes_say_why_scores_are_not_per_person_and_which_label_is_not_tested():
     rows = system(np.ones((10, 2))).assign(p_2=0.0)
     labels = Labels(["0", "1", "2"])
-    [absent] = caveats.notes(Trial.of(rows, labels, 0))
+    scale, absent = caveats.notes(Trial.of(rows, labels, 0))
+    assert "order: numeric" in scale
     assert "No test recording is labelled '2'" in absent
     rows["label"] = rows.label.where(rows.speaker == "3", rows.fold)
-    _, varied = caveats.notes(Trial.of(rows, labels, 0))
+    *_, varied = caveats.notes(Trial.of(rows, labels, 0))
     assert "1 of 10 speakers have several labels, such as 3." in varied

@@ -21,7 +21,7 @@ rule tables:
         manifest=rules.manifest.output.manifest,
         predictions=rules.vote.output.predictions,
         people=rules.vote.output.people,
-        centres=each(rules.features.output.centres, "converters"),
+        centres=each(rules.features.output.centres, "audible"),
         checks=when("checked", rules.check.output.check),
     output:
         tables=[

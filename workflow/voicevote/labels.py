@@ -8,7 +8,7 @@ from voicevote.errors import InputError, refuse
 
 NEGATIVE = {
     *("control", "controls", "ctrl", "healthy", "healthy control", "hc", "cc", "cn", "normal"),
-    *("negative", "neg", "no", "false", "0"),
+    *("well", "negative", "neg", "no", "false", "0"),
 }
 
 

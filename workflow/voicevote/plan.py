@@ -26,9 +26,9 @@ class Plan(Jobs):
         self.config = resolve(config)
         super().__init__(self.config["name"], results)
         self.converters: list[str] = self.config["converters"]
-        audible = [name for name in self.converters if CONVERTERS[name].audible]
-        self.checked = audible if self.config["check"]["excerpts"] else []
-        self.embedded = audible if self.config["report"]["audio"] else []
+        self.audible = [name for name in self.converters if CONVERTERS[name].audible]
+        self.checked = self.audible if self.config["check"]["excerpts"] else []
+        self.embedded = self.audible if self.config["report"]["audio"] else []
         self.finetuned = self.config["classifier"]["kind"] == "finetune"
         self.corpora: dict[str, str] = {}  # the job that makes the corpus, by its folder, if any
         self.listing: listing.Listing | None = None  # if the corpus is on disk
@@ -44,7 +44,7 @@ class Plan(Jobs):
         trained = [self._train(converter) for converter in self.converters]
         synthetic = self.config["corpus"]["format"] == "demo"
         vote = self._job("vote", {"synthetic": synthetic, **self._pick("metric")}, trained)
-        features = [self.jobs[f"features-{converter}"] for converter in self.converters]
+        features = [self.jobs[f"features-{converter}"] for converter in self.audible]
         checks = [self._check()] if self.checked else []
         ridge, _ = CLASSIFIERS["ridge"]  # for the confounds
         tables = self._job("tables", self._scoring(), [manifest, vote, *features, *checks], [ridge])
@@ -73,7 +73,9 @@ class Plan(Jobs):
     def _train(self, converter: str) -> str:
         speech = [self._convert(converter), self.jobs["encoder"]]
         modules = [module for module, _ in FAMILIES.values()]
-        features = self._job("features", self._hardware(), speech, modules, converter)
+        # Fine-tuning needs features only to tell how far apart a converter's voices are.
+        if converter in self.audible or not self.finetuned:
+            features = self._job("features", self._hardware(), speech, modules, converter)
         if self.finetuned:
             settings = {
                 "converter": converter,

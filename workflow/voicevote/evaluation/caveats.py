@@ -1,4 +1,4 @@
-"""What a reader must know about how the test labels fall, to read the scores rightly."""
+"""What a reader must know about the labels to read the scores rightly."""
 
 from collections.abc import Iterator
 
@@ -9,8 +9,11 @@ MOST_NAMED = 5
 
 
 def notes(recordings: Trial) -> Iterator[str]:
+    labels = recordings.labels
+    if len(labels.names) > 2 and not labels.values and all(map(str.isdigit, labels.names)):
+        yield "If the labels are a scale, `labels: {order: numeric}` adds MAE and weighted kappa."
     tested = set(recordings.truth)
-    if absent := [name for k, name in enumerate(recordings.labels.names) if k not in tested]:
+    if absent := [name for k, name in enumerate(labels.names) if k not in tested]:
         yield (
             f"No test recording is labelled {' or '.join(map(repr, absent))}. As in scikit-learn, "
             "each such label that is predicted counts as 0 in macro F1 and macro precision; "

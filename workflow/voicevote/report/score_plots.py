@@ -114,7 +114,7 @@ def _ranges(
 def _rows(axes: Axes, places: ArrayLike, names: Sequence[str], label: str) -> None:
     axes.set_yticks(places, names, fontsize=7.5)
     axes.set_xlabel(label)
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
