@@ -37,6 +37,7 @@ rule all:
 
 rule scores:
     input:
+        study.jobs,
         PRINTED,
 
 

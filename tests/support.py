@@ -152,6 +152,7 @@ class Run:
         )
         self.output = process.stdout
         assert (process.returncode == 0) == succeeds, self.output
+        assert "InputFunctionException" not in self.output, self.output
         self.jobs = Counter(re.findall(r"^(?:local)?rule (\w+):", self.output, re.MULTILINE))
         self.work = {
             verb: sum(map(int, re.findall(rf": {verb} (\d+) ", self.output)))

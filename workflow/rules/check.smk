@@ -3,9 +3,9 @@ rule listener:
         job=job("listener"),
         encoder=rules.encoder.output.encoder,
     output:
-        listener="<experiment>/listener.json",
+        listener="<results>/{name}/listener.json",
     log:
-        "<experiment>/logs/listener.log",
+        "<results>/{name}/logs/listener.log",
     # A wrong model name should fail before hours of conversion, not after.
     priority: 2
     localrule: True
@@ -25,10 +25,10 @@ rule check:
         audio_store="<store>/audio/.created",
         store="<store>/check/.created",
     output:
-        check="<experiment>/tables/conversion.parquet",
-        check_csv="<experiment>/tables/conversion.csv",
+        check="<results>/{name}/tables/conversion.parquet",
+        check_csv="<results>/{name}/tables/conversion.csv",
     log:
-        "<experiment>/logs/check.log",
+        "<results>/{name}/logs/check.log",
     priority: 1
     conda:
         ENVIRONMENT

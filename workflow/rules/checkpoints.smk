@@ -4,9 +4,9 @@ rule checkpoints:
     input:
         job=job("checkpoints"),
     output:
-        checkpoints="<experiment>/checkpoints.json",
+        checkpoints="<results>/{name}/checkpoints.json",
     log:
-        "<experiment>/logs/checkpoints.log",
+        "<results>/{name}/logs/checkpoints.log",
     localrule: True
     conda:
         ENVIRONMENT

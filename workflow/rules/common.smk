@@ -61,7 +61,7 @@ def published(tables, formats):
         file if ending != "csv" else report(file, category="{name}", subcategory="Tables")
         for table in tables
         for ending in formats
-        for file in [f"<experiment>/tables/{table}.{ending}"]
+        for file in [f"<results>/{{name}}/tables/{table}.{ending}"]
     ]
 
 
@@ -69,8 +69,8 @@ def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
 
 
+# A wildcard inside a path variable would escape its constraint, so rules spell out {name}.
 pathvars:
-    experiment="<results>/{name}",
     store="<results>/_store",
 
 

@@ -5,12 +5,12 @@ rule convert:
         store="<store>/audio/.created",
         # A wrong file or model name should fail before hours of conversion, not after.
         checkpoints=ancient(rules.checkpoints.output.checkpoints),
-        after=ancient("<experiment>/encoder.json"),
+        after=ancient("<results>/{name}/encoder.json"),
     output:
-        voices="<experiment>/voices/{converter}.parquet",
-        conversions="<experiment>/conversions/{converter}.parquet",
+        voices="<results>/{name}/voices/{converter}.parquet",
+        conversions="<results>/{name}/conversions/{converter}.parquet",
     log:
-        "<experiment>/logs/convert-{converter}.log",
+        "<results>/{name}/logs/convert-{converter}.log",
     conda:
         ENVIRONMENT
     threads: workflow.cores

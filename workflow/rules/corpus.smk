@@ -18,9 +18,9 @@ rule manifest:
         store="<store>/probes/.created",
         after=corpus_folders,
     output:
-        manifest="<experiment>/manifest.parquet",
+        manifest="<results>/{name}/manifest.parquet",
     log:
-        "<experiment>/logs/manifest.log",
+        "<results>/{name}/logs/manifest.log",
     conda:
         ENVIRONMENT
     threads: workflow.cores

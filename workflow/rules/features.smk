@@ -2,9 +2,9 @@ rule encoder:
     input:
         job=job("encoder"),
     output:
-        encoder="<experiment>/encoder.json",
+        encoder="<results>/{name}/encoder.json",
     log:
-        "<experiment>/logs/encoder.log",
+        "<results>/{name}/logs/encoder.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -21,10 +21,10 @@ rule features:
         audio_store="<store>/audio/.created",
         store="<store>/features/.created",
     output:
-        features="<experiment>/features/{converter}.parquet",
-        centres="<experiment>/centres/{converter}.parquet",
+        features="<results>/{name}/features/{converter}.parquet",
+        centres="<results>/{name}/centres/{converter}.parquet",
     log:
-        "<experiment>/logs/features-{converter}.log",
+        "<results>/{name}/logs/features-{converter}.log",
     conda:
         ENVIRONMENT
     threads: workflow.cores

@@ -12,15 +12,15 @@ rule report:
         conversions=each(rules.convert.output.conversions, "embedded"),
         audio_stores=when("embedded", "<store>/audio/.created"),
     output:
-        page=report("<experiment>/report.html", category="{name}", subcategory="Report"),
+        page=report("<results>/{name}/report.html", category="{name}", subcategory="Report"),
         figures=report(
-            directory("<experiment>/figures"),
+            directory("<results>/{name}/figures"),
             patterns=["{figure}.pdf"],
             category="{name}",
             subcategory="Figures",
         ),
     log:
-        "<experiment>/logs/report.log",
+        "<results>/{name}/logs/report.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -32,14 +32,14 @@ rule report:
 rule overview:
     input:
         job=job("overview"),
-        summaries=of(study.plans, "<experiment>/tables/summary.parquet"),
-        folds=of(study.plans, "<experiment>/tables/folds.parquet"),
+        summaries=of(study.plans, "<results>/{name}/tables/summary.parquet"),
+        folds=of(study.plans, "<results>/{name}/tables/folds.parquet"),
     output:
         tables=published(publication.TABLES, publication.FORMATS),
-        text="<experiment>/tables/overview.txt",
-        page=report("<experiment>/report.html", category="{name}", subcategory="Report"),
+        text="<results>/{name}/tables/overview.txt",
+        page=report("<results>/{name}/report.html", category="{name}", subcategory="Report"),
     log:
-        "<experiment>/logs/overview.log",
+        "<results>/{name}/logs/overview.log",
     wildcard_constraints:
         name=one_of(study.overviews),
     localrule: True

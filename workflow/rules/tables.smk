@@ -4,10 +4,10 @@ rule vote:
         manifest=rules.manifest.output.manifest,
         probabilities=each(PROBABILITIES, "converters"),
     output:
-        predictions="<experiment>/predictions.parquet",
-        people="<experiment>/people.parquet",
+        predictions="<results>/{name}/predictions.parquet",
+        people="<results>/{name}/people.parquet",
     log:
-        "<experiment>/logs/vote.log",
+        "<results>/{name}/logs/vote.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -28,9 +28,9 @@ rule tables:
             *published(evaluation.TABLES, ["parquet", "csv"]),
             *published(publication.TABLES, publication.FORMATS),
         ],
-        text="<experiment>/tables/summary.txt",
+        text="<results>/{name}/tables/summary.txt",
     log:
-        "<experiment>/logs/tables.log",
+        "<results>/{name}/logs/tables.log",
     localrule: True
     conda:
         ENVIRONMENT

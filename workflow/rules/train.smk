@@ -1,4 +1,4 @@
-PROBABILITIES = "<experiment>/probabilities/{converter}.parquet"
+PROBABILITIES = "<results>/{name}/probabilities/{converter}.parquet"
 
 
 rule train:
@@ -12,7 +12,7 @@ rule train:
     output:
         probabilities=PROBABILITIES,
     log:
-        "<experiment>/logs/train-{converter}.log",
+        "<results>/{name}/logs/train-{converter}.log",
     wildcard_constraints:
         name=one_of(name for name, plan in study.plans.items() if not plan.finetuned),
     conda:
@@ -34,7 +34,7 @@ rule finetune:
     output:
         probabilities=PROBABILITIES,
     log:
-        "<experiment>/logs/finetune-{converter}.log",
+        "<results>/{name}/logs/finetune-{converter}.log",
     wildcard_constraints:
         name=one_of(name for name, plan in study.plans.items() if plan.finetuned),
     conda:
