@@ -86,3 +86,13 @@ def test_the_power_law_has_the_fitted_slope_and_lies_below_every_point():
     distance = np.repeat([1.0, 2, 4], 2)
     pairs = pd.DataFrame({"distance": distance, "kl": np.tile([0.1, 0.3], 3) * distance**2})
     assert ensemble.power_law(pairs) == pytest.approx((0.1, 2))
+
+
+def test_the_subsets_use_the_voices_evenly():
+    curve = ensemble.curve(trial_of(0.9 - 0.7 * np.tri(4)), "accuracy")
+    assert sorted(curve.query("voices == 1 and method == 'soft_vote'").value) == [
+        0,
+        0.25,
+        0.5,
+        0.75,
+    ]

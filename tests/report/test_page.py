@@ -55,7 +55,7 @@ def make(corpus, small_whisper, tmp_path):
     return make
 
 
-def test_the_page_is_whole_offline_and_safe_to_share(make, corpus, small_whisper, tmp_path):
+def test_the_page_is_whole_offline_and_safe_to_share(make, corpus, small_whisper, tmp_path, caplog):
     rows = [
         {
             **row,
@@ -93,6 +93,7 @@ def test_the_page_is_whole_offline_and_safe_to_share(make, corpus, small_whisper
             "targets",
         ),
     ]
+    assert "findfont" not in caplog.text
     assert len(texts) == len(figures)
     assert all(figure.read_bytes().startswith(b"%PDF") for figure in figures)
 

@@ -74,10 +74,12 @@ def curve(trial: Trial, name: str) -> pd.DataFrame:
             for fold, mask in trial.folds()
         ]
         for size in range(1, len(singles.predicted) + 1):
+            # Each subset is a stretch of one shuffle, so that together they use the voices evenly.
+            orders = [rng.permutation(len(voices)) for _, voices in folds]
             for subset in range(SUBSETS):
                 counts: dict[str, Any] = {}
-                for truth, voices in folds:
-                    chosen = np.sort(rng.permutation(len(voices))[:size])
+                for (truth, voices), order in zip(folds, orders, strict=True):
+                    chosen = np.sort(np.roll(order, subset * len(order) // SUBSETS)[:size])
                     for vote in voting.votes(voices[chosen]):
                         new = metrics.tally(truth, vote.predicted, np.zeros_like(truth), shape)
                         counts[vote.method] = counts.get(vote.method, 0) + new[0]

@@ -14,6 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from voicevote.converters import CONVERTERS
+from voicevote.report import fonts
 
 WIDTH = 3.6  # inches
 INK, FAINT = "#222222", "#d8d8d8"
@@ -24,9 +25,7 @@ MARKERS = {name: "os^DvPX*"[k % 8] for k, name in enumerate(CONVERTERS)}
 LONGEST = 22  # characters of a user's text on an axis
 STYLE: Any = {
     "font.size": 8,
-    "font.family": ["DejaVu Sans", "sans-serif"],
-    "axes.titlesize": 8.5,
-    "axes.titleweight": "bold",
+    "font.family": fonts.FAMILIES,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
@@ -60,6 +59,7 @@ class Gallery:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         folder.mkdir(parents=True, exist_ok=True)
+        fonts.install()
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(STYLE)
 

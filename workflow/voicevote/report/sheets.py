@@ -83,7 +83,7 @@ def ensemble(rows: pd.DataFrame) -> Printed:
     cells = {
         "Vote": words.systems(rows.assign(oracle=False)),
         **{name: column.map(words.number) for name, column in shares.items()},
-        "Competent": [f"no, by {100 * gap:.2g} %" if gap else "yes" for gap in rows.shortfall],
+        "Competent": [f"no, by {100 * gap:.2g}%" if gap else "yes" for gap in rows.shortfall],
     }
     note = (
         "EIR is the share of the single voices' mean error that voting removes. The bound is "

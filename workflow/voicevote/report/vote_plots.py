@@ -74,8 +74,8 @@ def distortion(rows: pd.DataFrame) -> Axes:
         canvas.legend(axes)
     for axis, values in ((axes.xaxis, rows.distance), (axes.yaxis, rows.kl)):
         decades = np.log10(values.max() / values.min())
-        steps = (1,) if decades > 2 else (1, 2, 5)
-        axis.set_major_locator(LogLocator(subs=steps) if decades > 0.8 else MaxNLocator(5))
+        steps = (1,) if decades > 2 else (1, 2, 5) if decades > 0.9 else (1, 1.5, 2, 3, 5, 7)
+        axis.set_major_locator(LogLocator(subs=steps) if decades > 0.35 else MaxNLocator(5))
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:.3g}"))
     axes.minorticks_off()
     axes.grid()
