@@ -18,7 +18,7 @@ def install() -> TemporaryDirectory[str]:
     """The cache holds the folder, and so keeps it until the process ends."""
     folder = TemporaryDirectory()
     for weight in (400, 700):
-        wanted = font_manager.FontProperties([WHOLE], weight=weight)
+        wanted = font_manager.FontProperties(family=WHOLE, weight=weight)
         path = str(Path(folder.name, f"{weight}.ttf"))
         with TTFont(font_manager.findfont(wanted)) as font:
             options = subset.Options(glyph_names=True, name_IDs=["*"], legacy_kern=True)
