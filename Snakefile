@@ -19,12 +19,14 @@ include: "workflow/rules/check.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/model.smk"
 
 
 PRINTED = [
     *of(study.plans, rules.tables.output.text),
     *of(study.overviews, rules.overview.output.text),
 ]
+PAGES = of(study.pages, rules.report.output.page)
 
 
 rule all:
@@ -39,6 +41,12 @@ rule scores:
     input:
         study.jobs,
         PRINTED,
+
+
+rule model:
+    input:
+        [path for final in study.finals.values() for path in final.jobs.values()],
+        of(study.plans, *rules.export.output),
 
 
 rule fetch:
@@ -57,8 +65,8 @@ onstart:
 
 
 onsuccess:
-    print(jobs.outcome(PRINTED, of(study.homes, rules.report.output.page), STARTED), end="")
+    print(jobs.outcome(PRINTED, PAGES, of(study.plans, *rules.export.output), STARTED), end="")
 
 
 onerror:
-    print(jobs.failures(Path(RESULTS).glob("*/logs/*.log"), STARTED), end="", file=sys.stderr)
+    print(jobs.failures(Path(RESULTS).glob("**/logs/*.log"), STARTED), end="", file=sys.stderr)

@@ -29,6 +29,8 @@ experiments:
 converters: [none, pitch, knnvc, triaan, diffvc]
 features:
   model: openai/whisper-medium
+  layers: all
+  pooling: [mean]
 classifier:
   kind: svm
 targets: 15

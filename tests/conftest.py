@@ -59,13 +59,13 @@ def small_whisper(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def _synthesised(tmp_path_factory):
+def synthesised(tmp_path_factory):
     folder = tmp_path_factory.mktemp("synthesised")
     demo.synthesise(folder, speakers=6, takes=2, seed=0)
     return folder
 
 
 @pytest.fixture
-def corpus(_synthesised, tmp_path):
+def corpus(synthesised, tmp_path):
     """Six speakers in four styles, twice each, as label/speaker/file. Free to edit."""
-    return shutil.copytree(_synthesised, tmp_path / "corpus")
+    return shutil.copytree(synthesised, tmp_path / "corpus")

@@ -16,11 +16,26 @@ from scipy.signal import welch
 
 from voicevote import audio, config, evaluation, klatt, publication
 from voicevote.audio import RATE
+from voicevote.converters import CONVERTERS
 from voicevote.converters.base import Clip
 from voicevote.evaluation.predictions import rows as prediction_rows
-from voicevote.stages import convert, encoder, features, manifest, tables, train, vote
+from voicevote.pipeline import Pipeline
+from voicevote.stages import (
+    checkpoints,
+    convert,
+    encoder,
+    everyone,
+    export,
+    features,
+    finetune,
+    manifest,
+    tables,
+    train,
+    vote,
+)
 
 ROOT = Path(__file__).parents[1]
+ENCODER = ("model", "layers", "padded", "pooling", "trim")
 
 
 def vowel(f0=120, formants=(700, 1200, 2600), seconds=1.0, seed=0):
@@ -92,32 +107,60 @@ def write_manifest(corpus, rows):
     }
 
 
+def run_systems(folder, store, listed, c):
+    """The stages from a manifest to each converter's validation, whose files are returned."""
+    described, weights = folder / "encoder", folder / "checkpoints"
+    encoder.run(described, *(c["features"][key] for key in ENCODER))
+    neural = {name: c[name] for name in c["converters"] if CONVERTERS[name].neural}
+    checkpoints.run(weights, c["checkpoints"], neural, "")
+    for name in c["converters"]:
+        voices, converted, encoded, tried = (
+            folder / f"{name}-{kind}" for kind in ("voices", "audio", "features", "validation")
+        )
+        settings = Pipeline(c, "", "").conversion(name)
+        convert.run(listed, voices, converted, store, name, checkpoints=weights, **settings)
+        centres = folder / f"centres/{name}.parquet"
+        features.run(listed, converted, described, encoded, centres, store, store, "cpu", "float32")
+        rest = folder / name, tried, store, store, name
+        if c["classifier"]["kind"] == "finetune":
+            recipe = c["finetune"], c["seed"], "cpu", "float32"
+            finetune.run(listed, voices, converted, described, *rest, *recipe)
+        else:
+            train.run(listed, voices, encoded, *rest, c["classifier"], c["seed"])
+    return [folder / f"{name}-validation" for name in c["converters"]]
+
+
+def make_model(folder, **settings):
+    """The stages of `snakemake model` in this process. Returns the model's folder."""
+    c = config.resolve(settings)
+    c["features"]["precision"] = "float32"
+    final, store = folder / "final", folder / "store"
+    final.mkdir(parents=True)
+    manifest.run(final / "folded", store, c["corpus"], c["split"], c["seed"])
+    everyone.run(final / "folded", final / "manifest")
+    validation = run_systems(final, store, final / "manifest", c)
+    conversions = {name: Pipeline(c, "", "").conversion(name) for name in c["converters"]}
+    files = (final / name for name in ("manifest", "encoder", "checkpoints", "model"))
+    export.run(*files, store, store, c, conversions, [], validation)
+    return final / "model"
+
+
 def run_stages(folder, **settings):
     """All the stages in this process. Returns the predictions and the summary."""
     c = config.resolve(settings)
     folder.mkdir(exist_ok=True)
-    store, listed, described = folder / "store", folder / "manifest", folder / "encoder"
+    store, listed = folder / "store", folder / "manifest"
     manifest.run(listed, store, c["corpus"], c["split"], c["seed"], c.get("test_corpus"))
-    encoder.run(described, *(c["features"][key] for key in ("model", "layers", "padded")))
-    for name in c["converters"]:
-        voices, converted, encoded = (
-            folder / f"{name}-{kind}" for kind in ("voices", "audio", "features")
-        )
-        convert.run(listed, voices, converted, store, name, c["targets"], c["seed"])
-        centres = folder / f"centres/{name}.parquet"
-        features.run(listed, converted, described, encoded, centres, store, store, "cpu", "float32")
-        train.run(
-            listed, voices, encoded, folder / name, store, store, name, c["classifier"], c["seed"]
-        )
+    validation = run_systems(folder, store, listed, c)
     probabilities = [folder / name for name in c["converters"]]
-    predictions, people = folder / "predictions", folder / "people"
-    vote.run(listed, probabilities, predictions, people, c["metric"], False)
+    predictions, people, choices = (folder / name for name in ("predictions", "people", "choices"))
+    vote.run(listed, probabilities, validation, predictions, people, choices, c["metric"], False)
     written = [
         *(folder / f"{name}.{end}" for name in evaluation.TABLES for end in ("parquet", "csv")),
         *(folder / f"{name}.{end}" for name in publication.TABLES for end in publication.FORMATS),
     ]
     tables.run(
-        *(listed, predictions, people, written, folder / "text", "test", ""),
+        *(listed, predictions, people, choices, written, folder / "text", "test", ""),
         *(c["metric"], c["seed"], c["labels"], sorted(folder.glob("centres/*"))),
         baselines=c.get("confounds"),
         by=c["report"].get("by"),

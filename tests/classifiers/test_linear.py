@@ -31,4 +31,6 @@ def test_each_fit_reaches_the_solution_of_scikit_learn(rows, width, c, hinge):
         for label in range(3):
             peer.fit(design(features), np.where(labels == label, 1, -1), weight)
             expected.append(design(unseen) @ peer.coef_.ravel())
-        np.testing.assert_allclose(scorer(unseen).T, expected, atol=0.03 * np.abs(expected).max())
+        np.testing.assert_allclose(
+            linear.score(scorer, unseen).T, expected, atol=0.03 * np.abs(expected).max()
+        )

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from safetensors.numpy import load, save
+from scipy.special import softmax
 from sklearn.metrics import balanced_accuracy_score
 
 from voicevote import config
@@ -19,8 +21,8 @@ def speech(labels, speakers=None, separation=2.5, speaker_scale=0.0, seed=0):
     return model.Speech(features[None].astype("f"), labels, speakers.astype(str), np.array([""]))
 
 
-def fit(training, kind="svm", validation=None):
-    return model.fit(training, validation, {**DEFAULTS, "kind": kind}, seed=0)
+def fit(training, kind="ridge", validation=None, **settings):
+    return model.fit(training, validation, {**DEFAULTS, "kind": kind, **settings}, seed=0).model
 
 
 @kinds
@@ -81,11 +83,11 @@ def test_a_fit_repeats_exactly(kind):
 def test_validation_speakers_calibrate_and_are_not_trained_on():
     training, honest = speech([0, 1] * 50), speech([0, 1] * 50, seed=1)
     useless = speech([0, 1] * 50, separation=0, seed=1)
-    sure, unsure = (fit(training, validation=validation) for validation in (honest, useless))
+    sure, unsure = (fit(training, validation=validation, c=1) for validation in (honest, useless))
     np.testing.assert_array_equal(
-        sure.scorer(honest.features[0]), unsure.scorer(honest.features[0])
+        sure.parameters["coefficients"], unsure.parameters["coefficients"]
     )
-    assert sure.calibration.sharpness > 5 * unsure.calibration.sharpness
+    assert sure.calibration.matrix[0, 0] > 5 * unsure.calibration.matrix[0, 0]
 
 
 @pytest.mark.parametrize("targets", [["0"], ["0", "1"]])
@@ -99,22 +101,18 @@ def test_inner_validation_sees_no_trained_speaker_and_no_voice_on_its_own_speake
     validated = []
 
     def spy(rows, labels, weights, settings, seed):
-        def scorer(weight):
-            def score(shown):
-                seen = set(shown[:, :6].argmax(axis=1))
-                assert not seen & set(rows[weight > 0, :6].argmax(axis=1))
-                assert (
-                    shown[:, 6] < 0
-                ).all()  # below the mean: no share of the speaker's own voice
-                validated.extend(seen)
-                return np.zeros((len(shown), 2))
+        return [{"trained": rows[weight > 0, :6].argmax(axis=1)} for weight in weights]
 
-            return score
+    def score(parameters, shown):
+        seen = set(shown[:, :6].argmax(axis=1))
+        assert not seen & set(parameters["trained"])
+        assert (shown[:, 6] < 0).all()  # below the mean: no share of the speaker's own voice
+        validated.extend(seen)
+        return np.zeros((len(shown), 2))
 
-        return [scorer(weight) for weight in weights]
-
-    monkeypatch.setattr(linear, "svm", spy)
-    fit(model.Speech(features, np.arange(24) % 2, speakers.astype(str), np.array(targets)))
+    monkeypatch.setattr(linear, "ridge", spy)
+    monkeypatch.setattr(linear, "score", score)
+    fit(model.Speech(features, np.arange(24) % 2, speakers.astype(str), np.array(targets)), c=1)
     assert sorted(validated) == list(range(1 if len(targets) == 1 else 0, 6))
 
 
@@ -125,8 +123,45 @@ def test_calibration_recovers_a_known_temperature_and_bias():
     found = calibrate(
         (log_likelihood + np.array([1, 0, -1])) / 4, labels, np.ones((len(labels), 3), bool)
     )
-    assert found.sharpness == pytest.approx(4, rel=0.05)
-    np.testing.assert_allclose(found.offsets, [-1, 0, 1], atol=0.1)
+    np.testing.assert_allclose(
+        found(np.eye(3) / 4), softmax(np.eye(3) + np.array([-1, 0, 1]), 1), atol=0.03
+    )
+
+
+def test_calibration_unmixes_scores_but_never_turns_them_round():
+    rng = np.random.default_rng(0)
+    labels, known = rng.choice(3, 5000), np.ones((5000, 3), bool)
+    clean = rng.normal(size=(5000, 3)) + 2 * np.eye(3)[labels]
+    mixed = clean @ np.array([[1, 0.6, 0], [0, 1, 0], [0, 0, 1]])
+
+    def accuracy(scores):
+        return np.mean(scores.argmax(axis=1) == labels)
+
+    assert accuracy(mixed) < accuracy(clean) - 0.03
+    assert accuracy(calibrate(mixed, labels, known)(mixed)) > accuracy(clean) - 0.01
+    wrong = -clean[labels < 2, :2]
+    assert calibrate(wrong, labels[labels < 2], known[labels < 2, :2])(wrong).std() < 0.02
+
+
+def test_c_is_chosen_on_held_out_speakers():
+    """The label is a small difference between two loud dimensions, which a heavy penalty misses."""
+    training = speech([0, 1] * 150, np.arange(300) // 10, separation=3)
+    training.features[..., :2] += np.random.default_rng(1).normal(0, 30, (300, 1)).astype("f")
+    fitted = model.fit(training, None, {"kind": "ridge", "c": [0.001, 100]}, 0)
+    assert fitted.c == 100
+    assert np.mean(fitted.probabilities.argmax(axis=1) == training.labels) > 0.9
+
+
+@kinds
+def test_a_model_is_nothing_but_arrays(kind):
+    training = speech([0, 1, 3] * 20, np.arange(60) // 6)
+    fitted = fit(training, kind)
+    copy = model.Model.of(
+        kind, load(save({k: np.ascontiguousarray(v) for k, v in fitted.arrays().items()}))
+    )
+    np.testing.assert_allclose(
+        *(m.predict(training.features, 4) for m in (fitted, copy)), atol=1e-6
+    )
 
 
 def test_validation_speakers_who_lack_a_class_give_way_to_inner_folds():

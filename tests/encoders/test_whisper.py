@@ -101,4 +101,4 @@ def test_every_tensor_follows_the_device(small_whisper):
     """The meta device stands in for a GPU: it too refuses tensors left on the CPU."""
     encoder = Whisper(small_whisper, Options([0, 2], False, torch.bfloat16, torch.device("meta")))
     frames = list(encoder.frames(torch.empty(RATE, device="meta")))
-    assert [(layer.shape, layer.is_meta) for layer in frames] == [((50, 32), True)] * 2
+    assert [(states.shape, states.is_meta) for states, _ in frames] == [((50, 32), True)] * 2

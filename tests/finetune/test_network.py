@@ -1,4 +1,5 @@
 import copy
+import io
 
 import numpy as np
 import pytest
@@ -10,8 +11,10 @@ from support import vowel
 from voicevote.audio import RATE
 from voicevote.finetune import network as networks
 from voicevote.finetune.checkpoint import Checkpoint
+from voicevote.finetune.frames import Frames
+from voicevote.finetune.inference import logits
 from voicevote.finetune.network import Network
-from voicevote.finetune.training import Example, predict, train
+from voicevote.finetune.training import Example, train
 
 STILL = dict.fromkeys(
     ["hidden_dropout", "attention_dropout", "activation_dropout", "feat_proj_dropout", "layerdrop"],
@@ -35,7 +38,7 @@ def frames_of(network):
 
 
 def one_step(network, folder):
-    frames = frames_of(network)
+    frames = Frames(io.BytesIO(), frames_of(network).items())
     examples = [Example([key], int(key) % 3) for key in frames]
     return train(network, frames, examples, examples, RECIPE, 0, Checkpoint(folder, "fit"))
 
@@ -121,14 +124,15 @@ def test_a_long_recording_has_its_whole_gradient_and_keeps_no_activations(tmp_pa
 @pytest.mark.parametrize("samples", [1, 399, 30 * RATE + 5, 65 * RATE])
 def test_any_length_has_probabilities(tmp_path, samples):
     network = load(small_wav2vec2(tmp_path, large=True))
-    frames = {"key": network.front_end(np.resize(vowel(), samples))}
-    assert predict(network, frames, [["key"]]).sum() == pytest.approx(1)
+    frames = network.front_end(np.resize(vowel(), samples))
+    assert np.isfinite(logits(network, [[frames]])).all()
 
 
 def test_several_voices_are_averaged_before_the_softmax(tmp_path):
     network = load(small_wav2vec2(tmp_path))
-    first, second, both = predict(network, frames_of(network), [["0"], ["3"], ["0", "3"]])
-    torch.testing.assert_close(both, (first * second).sqrt() / (first * second).sqrt().sum())
+    a, _, _, b = frames_of(network).values()
+    first, second, both = logits(network, [[a], [b], [a, b]])
+    np.testing.assert_allclose(both, (first + second) / 2, atol=1e-6)
 
 
 @pytest.mark.parametrize("family", ["wav2vec2", "wavlm"])

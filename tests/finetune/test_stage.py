@@ -44,13 +44,13 @@ class Study:
         self.converter = converter
         manifest.run(listed, self.store, c["corpus"], c["split"], 0)
         encoder.run(described, str(self.model), "all", False)
-        convert.run(listed, voices, conversions, self.store, converter)
+        convert.run(listed, voices, conversions, self.store, converter, options=c.get(converter))
         return self
 
     def run(self, fits="fits", seed=0, precision="float32", **recipe):
         stores = self.store, self.folder / fits
         settings = self.converter, RECIPE | recipe, seed, "cpu", precision
-        finetune.run(*self.files, self.folder / "out", *stores, *settings)
+        finetune.run(*self.files, self.folder / "out", self.folder / "tried", *stores, *settings)
         return np.array(pd.read_parquet(self.folder / "out").probabilities.tolist())
 
     def stored(self, fits="fits"):
@@ -178,7 +178,15 @@ def test_finished_fits_are_kept_and_the_table_is_as_any_classifiers(study, monke
     Shelf(study.store / "noise").add({"key": key, "features": rng.random(4)} for key in index.key)
     parquet.write(encoded, index, shelf="noise")
     train.run(
-        listed, voices, encoded, theirs, *[study.store] * 2, "warp", {"kind": "svm", "c": 1}, 0
+        listed,
+        voices,
+        encoded,
+        theirs,
+        study.folder / "tried",
+        *[study.store] * 2,
+        "warp",
+        {"kind": "svm", "c": 1},
+        0,
     )
     tables = [pd.read_parquet(path).drop(columns="probabilities") for path in (ours, theirs)]
     pd.testing.assert_frame_equal(*tables)

@@ -5,9 +5,10 @@ import pytest
 from voicevote.report.answer import answers
 
 NONE = ("none", "pooled", 0, np.nan, np.nan)
+ENROLLED = ["world", "auto-enrolled"]
 
 
-def summary(*rows, enrolled=()):
+def summary(*rows):
     """From (converter, method, gain, half the interval, adjusted p)."""
     table = pd.DataFrame(rows, columns=["converter", "method", "delta", "half", "p_holm"])
     return table.assign(
@@ -19,10 +20,20 @@ def summary(*rows, enrolled=()):
         ci_high=0.9,
         delta_low=table.delta - table.half,
         delta_high=table.delta + table.half,
-        voices=np.where(table.converter == "none", 1, 5),
+        voices=table.converter.map({"none": 1, "warp": 5, "world": 5}).fillna(0),
         oracle=table.method == "single_best",
-        enrolled=table.converter.isin(enrolled),
+        enrolled=table.converter.isin(ENROLLED),
     )
+
+
+def selection(*converters):
+    """One fold, in which each selector takes the last system that it may."""
+    rows = [(c, m) for c in converters for m in ["soft_vote"] * (c != "none") + ["pooled"]]
+    table = pd.DataFrame(rows, columns=["converter", "method"])
+    table["enrolled"] = table.converter.isin(ENROLLED)
+    table["auto"] = table.index == table.index[~table.enrolled].max()
+    table["auto-enrolled"] = table.enrolled & (table.index == table.index[-1])
+    return table
 
 
 @pytest.mark.parametrize(
@@ -35,29 +46,33 @@ def summary(*rows, enrolled=()):
         (0.05, np.nan, np.nan, "There is no telling.", "One test speaker"),
     ],
 )
-def test_the_verdict_needs_both_the_interval_and_the_adjusted_test(gain, half, p, verdict, said):
-    [answer] = answers(summary(NONE, ("warp", "soft_vote", gain, half, p)))
+def test_the_verdict_needs_both_the_interval_and_the_test(gain, half, p, verdict, said):
+    rows = summary(("auto", "selected", gain, half, p), NONE, ("warp", "pooled", 0.2, 0.01, 0.001))
+    [answer] = answers(rows, selection("none", "warp"))
     assert answer.verdict == verdict
     assert said in answer.reason
 
 
-def test_neither_the_oracle_nor_an_enrolled_system_answers_for_conversion():
+def test_no_system_answers_for_conversion_by_its_test_score():
     rows = summary(
+        ("auto", "selected", 0.01, 0.02, 0.5),
+        ("auto-enrolled", "selected", 0.1, 0.02, 0.001),
         NONE,
         ("warp", "single_best", 0.2, 0.01, np.nan),
-        ("warp", "pooled", 0.01, 0.02, 0.5),
-        ("world", "hard_vote", 0.12, 0.2, 0.5),
-        ("world", "pooled", 0.1, 0.02, 0.001),
-        enrolled=["world"],
+        ("warp", "soft_vote", 0.15, 0.02, 0.001),
+        ("world", "hard_vote", 0.2, 0.02, 0.001),
     )
-    plain, enrolled = answers(rows)
+    plain, enrolled = answers(rows, selection("none", "warp", "world"))
     assert plain.verdict == "Without enrolment: no gain was shown."
-    assert "71.0% with warp pooled" in plain.reason
-    assert "adjustment for 3 comparisons" in plain.reason
+    assert "71.0% with auto," in plain.reason
+    assert "it chose warp pooled." in plain.reason
+    assert "Holm" not in plain.reason
     assert enrolled.verdict == "With enrolment: yes."
-    assert "80.0% with world pooled" in enrolled.reason
+    assert "80.0% with auto-enrolled," in enrolled.reason
+    assert "adjustment for 3 comparisons" in enrolled.reason
 
 
 @pytest.mark.parametrize("row", [NONE, ("warp", "pooled", 0, np.nan, np.nan)])
 def test_without_both_sides_nothing_is_claimed(row):
-    assert [answer.verdict for answer in answers(summary(row))] == ["Not tested."]
+    rows = summary(("auto", "selected", *row[2:]), row)
+    assert [answer.verdict for answer in answers(rows, selection(row[0]))] == ["Not tested."]

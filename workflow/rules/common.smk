@@ -22,7 +22,7 @@ except InputError as error:
 
 
 def plan(wildcards):
-    return study.plans[wildcards.name]
+    return study.pipelines[wildcards.name]
 
 
 def of(names, *files):
@@ -75,7 +75,7 @@ pathvars:
 
 
 wildcard_constraints:
-    name=one_of(study.plans),
+    name=one_of(study.pipelines),
     corpus=one_of(study.corpora),
     converter=one_of(CONVERTERS),
     digest="[0-9a-f]{16}",

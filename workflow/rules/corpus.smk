@@ -21,6 +21,8 @@ rule manifest:
         manifest="<results>/{name}/manifest.parquet",
     log:
         "<results>/{name}/logs/manifest.log",
+    wildcard_constraints:
+        name=one_of(study.plans),
     conda:
         ENVIRONMENT
     threads: workflow.cores

@@ -34,6 +34,7 @@ rule overview:
         job=job("overview"),
         summaries=of(study.plans, "<results>/{name}/tables/summary.parquet"),
         folds=of(study.plans, "<results>/{name}/tables/folds.parquet"),
+        selections=of(study.plans, "<results>/{name}/tables/selection.parquet"),
     output:
         tables=published(publication.TABLES, publication.FORMATS),
         text="<results>/{name}/tables/overview.txt",

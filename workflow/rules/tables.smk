@@ -3,9 +3,11 @@ rule vote:
         job=job("vote"),
         manifest=rules.manifest.output.manifest,
         probabilities=each(PROBABILITIES, "converters"),
+        validation=each(VALIDATION, "converters"),
     output:
         predictions="<results>/{name}/predictions.parquet",
         people="<results>/{name}/people.parquet",
+        choices="<results>/{name}/choices.parquet",
     log:
         "<results>/{name}/logs/vote.log",
     localrule: True
@@ -21,7 +23,8 @@ rule tables:
         manifest=rules.manifest.output.manifest,
         predictions=rules.vote.output.predictions,
         people=rules.vote.output.people,
-        centres=each(rules.features.output.centres, "audible"),
+        choices=rules.vote.output.choices,
+        centres=each(rules.features.output.centres, "voiced"),
         checks=when("checked", rules.check.output.check),
     output:
         tables=[

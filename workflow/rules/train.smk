@@ -1,4 +1,5 @@
 PROBABILITIES = "<results>/{name}/probabilities/{converter}.parquet"
+VALIDATION = "<results>/{name}/validation/{converter}.parquet"
 
 
 rule train:
@@ -11,10 +12,11 @@ rule train:
         store="<store>/fits/.created",
     output:
         probabilities=PROBABILITIES,
+        validation=VALIDATION,
     log:
         "<results>/{name}/logs/train-{converter}.log",
     wildcard_constraints:
-        name=one_of(name for name, plan in study.plans.items() if not plan.finetuned),
+        name=one_of(name for name, plan in study.pipelines.items() if not plan.finetuned),
     conda:
         ENVIRONMENT
     threads: workflow.cores
@@ -33,10 +35,11 @@ rule finetune:
         store="<store>/fits/.created",
     output:
         probabilities=PROBABILITIES,
+        validation=VALIDATION,
     log:
         "<results>/{name}/logs/finetune-{converter}.log",
     wildcard_constraints:
-        name=one_of(name for name, plan in study.plans.items() if plan.finetuned),
+        name=one_of(name for name, plan in study.pipelines.items() if plan.finetuned),
     conda:
         ENVIRONMENT
     threads: workflow.cores

@@ -172,14 +172,28 @@ properties:
         default: openai/whisper-base
       layers:
         description: >-
-          `all`, or a list of layers whose means are concatenated.
+          `early` (the first two thirds), `all`, or a list of layers.
           0 is the input of the first transformer layer, and -1 the last layer's output.
         type: [string, array]
-        pattern: ^all$
+        pattern: ^(early|all)$
         items: {type: integer}
         minItems: 1
-        default: all
-        $comment: give all, or a list of layer numbers such as [2, 4]
+        default: early
+        $comment: give early, all, or a list of layer numbers such as [2, 4]
+      pooling:
+        description: >-
+          What is taken of each layer over time: its output's `mean` or `deviation`, or the mean
+          activation of its feed-forward `units`.
+        type: array
+        items:
+          enum: [mean, deviation, units]
+        minItems: 1
+        uniqueItems: true
+        default: [deviation, units]
+      trim:
+        description: Cut the silence from both ends of each recording, which saves time.
+        type: boolean
+        default: false
       padded:
         description: Pad to 30 s as transformers does, which is many times slower (Whisper).
         type: boolean
@@ -197,7 +211,7 @@ properties:
     description: The converters to compare. Differences are reported against `none`, if it is listed.
     type: array
     items:
-      enum: [none, pitch, world, subspace, warp, knnvc, triaan, diffvc]
+      enum: [none, pitch, world, subspace, warp, warp-subspace, knnvc, triaan, diffvc]
     minItems: 1
     uniqueItems: true
     default: [none, warp]
@@ -252,6 +266,19 @@ properties:
         description: "`auto` is a CUDA GPU if there is one. With `cpu`, jobs ask for no GPU."
         enum: [auto, cpu, cuda]
         default: auto
+
+  warp:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      factors:
+        description: The voices of warp and warp-subspace. Above 1 is a shorter vocal tract.
+        type: array
+        items: {type: number, minimum: 0.5, maximum: 2}
+        minItems: 1
+        uniqueItems: true
+        default: [0.85, 0.92, 1, 1.08, 1.17]
 
   knnvc:
     type: object
@@ -340,13 +367,18 @@ properties:
       kind:
         description: The classifier fitted on each voice.
         enum: [svm, ridge, mlp, xgboost, finetune]
-        default: svm
+        default: ridge
       c:
-        description: Weight of the loss against the penalty; smaller is smoother (svm, ridge).
-        type: number
+        description: >-
+          Weight of the loss against the penalty; smaller is smoother (svm, ridge).
+          From a list, each classifier chooses by inner validation.
+        type: [number, array]
         minimum: 0.0001
         maximum: 1000
-        default: 1
+        items: {type: number, minimum: 0.0001, maximum: 1000}
+        minItems: 1
+        maxItems: 12
+        default: [0.5, 2, 8]
       hidden:
         description: Hidden units (mlp).
         type: integer
@@ -394,6 +426,25 @@ properties:
         type: number
         exclusiveMinimum: 0
         default: 1.0e-4
+
+  model:
+    description: What `snakemake model` makes.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      converter:
+        description: >-
+          `auto` chooses among the listed converters that need no enrolment, if there are any, and
+          `auto-enrolled` among all. Or name one of them.
+        type: string
+        default: auto
+      references:
+        description: >-
+          Let the model hold what knnvc, triaan and diffvc need of their target speakers, from
+          which those people's speech or voices can be rebuilt. Without it they are not chosen.
+        type: boolean
+        default: false
 
   report:
     type: object

@@ -13,8 +13,8 @@ import yaml
 from jsonschema import Draft202012Validator, ValidationError
 
 from voicevote.errors import refuse
+from voicevote.home import SCHEMA
 
-SCHEMA = Path(__file__).parents[1] / "schemas" / "config.schema.yaml"
 WHOLE = ("split", "relabel")
 
 

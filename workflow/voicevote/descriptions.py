@@ -34,9 +34,10 @@ class Jobs:
         label: str = "",
         data: str = "",
         home: str = "",
+        name: str = "",
     ) -> str:
         module = f"voicevote.stages.{stage}"
-        name = f"{stage}-{label}" if label else stage
+        name = name or (f"{stage}-{label}" if label else stage)
         self.code[name] = code_digest(module, *plugins)
         job = {
             "stage": module,

@@ -1,15 +1,19 @@
-"""Which classifiers a converter has, and the table of their test probabilities."""
+"""Which classifiers a converter has, and the tables of how they did."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
+from safetensors.numpy import save
 
-from voicevote import converters, parquet, splits
-from voicevote.classifiers.base import Mask
+from voicevote import parquet, splits
+from voicevote.classifiers.base import Array, Mask, Parameters
+from voicevote.converters import CONVERTERS
 from voicevote.digests import digest
-from voicevote.store import Shelf
+from voicevote.evaluation import selection, voting
+from voicevote.store import Row, Shelf
 
 COLUMNS = ["utterance", "fold", "voice", "pooled", "probabilities"]
 
@@ -23,6 +27,13 @@ class Fit(NamedTuple):
     @property
     def pooled(self) -> bool:
         return len(self.voices) > 1
+
+
+class Outcome(NamedTuple):
+    tested: Array  # the fold's recordings x labels
+    held_out: Array  # all recordings x labels; NaN but for those that were validated on
+    parameters: Parameters
+    c: float = np.nan
 
 
 def plan(table: pd.DataFrame, voices: Path, index: Path) -> list[Fit]:
@@ -52,11 +63,45 @@ def parts(table: pd.DataFrame, fold: str) -> tuple[Mask, Mask, Mask]:
     return training, ~training & ~test, test
 
 
+def record(fit: Fit, outcome: Outcome, shelf: Shelf) -> Row:
+    """The fit's row for its shelf. With nobody to test on, it is for a model, and is kept whole."""
+    if not len(outcome.tested):
+        arrays = {name: np.ascontiguousarray(array) for name, array in outcome.parameters.items()}
+        with parquet.whole(parameters(shelf.folder, fit.key)) as partial:
+            partial.write_bytes(save(arrays))
+    return {
+        "key": fit.key,
+        "probabilities": outcome.tested.ravel(),
+        "held_out": outcome.held_out.astype(np.float32).ravel(),
+        "c": outcome.c,
+    }
+
+
+def parameters(shelf: Path, key: str) -> Path:
+    return shelf / f"{key}.safetensors"
+
+
 def write(
-    path: Path, table: pd.DataFrame, voices: Path, fits: Sequence[Fit], shelf: Shelf, converter: str
+    probabilities: Path,
+    validation: Path,
+    table: pd.DataFrame,
+    voices: Path,
+    fits: Sequence[Fit],
+    shelf: Shelf,
+    converter: str,
 ) -> None:
-    """A row per test recording and fit, with probabilities in the order of `labels`."""
+    """`probabilities` has a row per test recording and fit, in the order of `labels`.
+
+    `validation` has a row per fold and method.
+    """
     labels = sorted(set(table.label))
+    about = {
+        "converter": converter,
+        "enrolled": CONVERTERS[converter].enrolled,
+        "labels": labels,
+        "notes": parquet.about(voices)["notes"],
+        "shelf": shelf.folder.name,
+    }
     stored = {
         row["key"]: row["probabilities"].reshape(-1, len(labels))
         for row in shelf.read((fit.key for fit in fits), ["probabilities"])
@@ -68,11 +113,18 @@ def write(
             table.utterance[table.fold == fit.fold], stored[fit.key], strict=True
         )
     ]
-    parquet.write(
-        path,
-        pd.DataFrame(rows, columns=COLUMNS),
-        converter=converter,
-        enrolled=converters.find(converter).enrolled,
-        labels=labels,
-        notes=parquet.about(voices)["notes"],
-    )
+    parquet.write(probabilities, pd.DataFrame(rows, columns=COLUMNS), **about)
+    tried = pd.DataFrame(_trials(table, fits, shelf), columns=selection.TRIALS)
+    parquet.write(validation, tried, **about)
+
+
+def _trials(table: pd.DataFrame, fits: Sequence[Fit], shelf: Shelf) -> Iterator[dict[str, Any]]:
+    labels, truth = np.unique(table.label.to_numpy(str), return_inverse=True)
+    for fold in dict.fromkeys(fit.fold for fit in fits):
+        own = [fit.key for fit in fits if fit.fold == fold]
+        rows = {row["key"]: row for row in shelf.read(own, ["held_out", "c"])}
+        blocks = np.array([rows[key]["held_out"].reshape(-1, len(labels)) for key in own])
+        for trial in selection.trials(blocks, truth):
+            members = own[-1:] if trial["method"] == voting.POOLED else own[:-1]
+            c = np.median([rows[key]["c"] for key in members])
+            yield {"fold": fold, "fits": members, "c": c, **trial}

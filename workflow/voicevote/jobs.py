@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from voicevote.errors import InputError
+from voicevote.model import README
 
 # An input with this name stands for its folder; see the rule `store`.
 MARKER = ".created"
@@ -37,8 +38,10 @@ def run(files: Mapping[str, Any], log_file: str) -> None:
         sys.exit(1)
 
 
-def outcome(tables: Iterable[str], reports: Iterable[str], since: float) -> str:
-    """The printed tables that this run made, and where they and its reports are."""
+def outcome(
+    tables: Iterable[str], reports: Iterable[str], models: Iterable[str], since: float
+) -> str:
+    """The printed tables that this run made, and where they, its reports and models are."""
 
     def new(names: Iterable[str]) -> list[Path]:
         paths = [Path(name).absolute() for name in names]
@@ -48,7 +51,10 @@ def outcome(tables: Iterable[str], reports: Iterable[str], since: float) -> str:
         f"\n{table.read_text(encoding='utf-8')}\nThe full table is in {table.with_suffix('.csv')}\n"
         for table in new(tables)
     ]
-    return "".join([*parts, *(f"Report: {report}\n" for report in new(reports))])
+    parts += [f"Report: {report}\n" for report in new(reports)]
+    for model in new(models):
+        parts.append(f"\n{(model / README).read_text(encoding='utf-8')}\nModel: {model}\n")
+    return "".join(parts)
 
 
 def failures(logs: Iterable[Path], since: float) -> str:

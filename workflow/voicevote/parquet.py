@@ -2,7 +2,8 @@
 
 import json
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +21,17 @@ def write(path: Path, table: pa.Table | pd.DataFrame, **about: object) -> None:
         table = pa.Table.from_pandas(table, preserve_index=False)
     table = table.replace_schema_metadata({KEY: json.dumps({"format": FORMAT, **about})})
     text = [field.name for field in table.schema if pa.types.is_large_string(field.type)]
+    with whole(path) as partial:
+        pq.write_table(table, partial, use_dictionary=text, write_page_checksum=True)
+
+
+@contextmanager
+def whole(path: Path) -> Iterator[Path]:
+    """A place to write to, which takes the path's name once all went well."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
-        pq.write_table(table, partial, use_dictionary=text, write_page_checksum=True)
+        yield partial
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

@@ -60,7 +60,7 @@ def stratify(
 def tested(folds: Iterable[str]) -> list[str]:
     """The folds that are tested on, with numbers in their natural order."""
     names = set(folds)
-    return [TEST] if TEST in names else sorted(names, key=lambda name: (len(name), name))
+    return [TEST] if names & {TRAIN, TEST} else sorted(names, key=lambda name: (len(name), name))
 
 
 def untrained(fold: str) -> list[str]:

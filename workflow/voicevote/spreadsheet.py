@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TextIO
 
 import pandas as pd
 
+FORMULA = r"^(?![-+]\d+(?:\.\d+)?\Z)([=+\-@\t\r])"  # a label such as -1 is only a number
 
-def write(path: Path, table: pd.DataFrame, text: Iterable[str] = ()) -> None:
+
+def write(path: Path | TextIO, table: pd.DataFrame, text: Iterable[str] = ()) -> None:
     """The `text` columns are the user's own, which a spreadsheet must not take for formulas."""
     guarded = {
-        name: table[name].astype(str).str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
-        for name in text
+        name: table[name].astype(str).str.replace(FORMULA, r"'\1", regex=True) for name in text
     }
     table.assign(**guarded).to_csv(path, index=False)

@@ -10,7 +10,9 @@ from typing import Any
 from voicevote.config import experiments
 from voicevote.descriptions import Jobs
 from voicevote.errors import InputError, refuse
+from voicevote.final import Final
 from voicevote.outline import outline
+from voicevote.pipeline import Pipeline
 from voicevote.plan import Plan
 
 
@@ -33,9 +35,12 @@ class Study:
         else:
             plans = [Plan(config, results)]
         self.plans = {plan.name: plan for plan in plans}
-        self.homes: dict[str, Jobs] = {**self.plans, **self.overviews}
+        self.finals = {plan.name: Final(plan, results) for plan in plans}
+        self.pipelines: dict[str, Pipeline] = {p.name: p for p in [*plans, *self.finals.values()]}
+        self.pages: dict[str, Jobs] = {**self.plans, **self.overviews}
+        self.homes: dict[str, Jobs] = {**self.pipelines, **self.overviews}
         self.corpora = {name: job for plan in plans for name, job in plan.corpora.items()}
-        self.jobs = [path for home in self.homes.values() for path in home.jobs.values()]
+        self.jobs = [path for home in self.pages.values() for path in home.jobs.values()]
         self.descriptions = {
             key: text for home in self.homes.values() for key, text in home.descriptions.items()
         }

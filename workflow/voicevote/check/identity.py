@@ -41,7 +41,12 @@ def train(rows: Sequence[Row], speakers: Sequence[str]) -> Callable[[Row], str]:
     centre, scale = features.mean(axis=0), features.std(axis=0) + 1e-6
     weights = len(labels) / len(names) / np.bincount(labels)[labels]
     (scorer,) = linear.ridge((features - centre) / scale, labels, weights[None], {"c": 10}, 0)
-    return lambda row: str(names[scorer((_vectors(row) - centre) / scale).mean(axis=0).argmax()])
+
+    def name(row: Row) -> str:
+        scores = linear.score(scorer, (_vectors(row) - centre) / scale)
+        return str(names[scores.mean(axis=0).argmax()])
+
+    return name
 
 
 def _vectors(row: Row) -> Array:

@@ -42,7 +42,7 @@ class Transcriber:
     def __call__(self, wave: Wave, language: str = "") -> Row:
         """For at most 30 s. The language is detected unless it is given."""
         padded = np.pad(wave[:WINDOW], (0, max(0, WINDOW - len(wave))))
-        (frames,) = self.encoder.frames(torch.tensor(padded, device=self.device))
+        ((frames, _),) = self.encoder.frames(torch.tensor(padded, device=self.device))
         heard = {"encoder_outputs": BaseModelOutput(last_hidden_state=frames[None])}
         prompt = {}
         if self.model.generation_config.is_multilingual:

@@ -6,3 +6,4 @@ CLASSIFIERS = {
     "mlp": ("voicevote.classifiers.mlp", "mlp"),
     "xgboost": ("voicevote.classifiers.xgboost", "boosted_trees"),
 }
+PENALISED = ("svm", "ridge")  # those that take the setting `c`

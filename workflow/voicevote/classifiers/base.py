@@ -1,6 +1,6 @@
 """What a classifier provides. Scaling, class balance and calibration are done around it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, Protocol
 
 import numpy as np
@@ -9,10 +9,15 @@ from numpy.typing import NDArray
 Array = NDArray[np.floating]
 Labels = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-Scorer = Callable[[Array], Array]  # rows x dimensions to rows x classes; higher is likelier
+Parameters = Mapping[str, NDArray[Any]]  # all that a scorer has learnt, as it is saved in a model
 
 
 class Classifier(Protocol):
+    """A function whose module also has `score(parameters, features)`.
+
+    That maps rows x dimensions to rows x classes, and higher is likelier.
+    """
+
     def __call__(
         self,
         features: Array,
@@ -20,9 +25,10 @@ class Classifier(Protocol):
         weights: Array,
         settings: Mapping[str, Any],
         seed: int,
-    ) -> list[Scorer]:
+    ) -> list[Parameters]:
         """Fit one scorer for each row of `weights` (fits x rows), in which 0 leaves a row out.
 
         The fits come together so that they can share work. `features` are standardised, and
         `labels` hold every class from 0 up, though one fit's weights may leave a class out.
+        The setting `c` has a value for each fit.
         """

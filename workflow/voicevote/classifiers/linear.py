@@ -15,11 +15,12 @@ from typing import Any
 import numpy as np
 from scipy.linalg import inv
 
-from voicevote.classifiers.base import Array, Labels, Scorer
+from voicevote.classifiers.base import Array, Labels, Parameters
 
 RELAXATION = 1.8
 TOLERANCE = 1e-3  # of the largest score
 MOST_STEPS = 3000
+SINGLE_PRECISION = 5e3
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ def _fit(
     settings: Mapping[str, Any],
     seed: int,
     hinge: bool,
-) -> list[Scorer]:
+) -> list[Parameters]:
     design = _design(features)
     classes = labels.max() + 1
     signs = np.tile(np.where(labels[:, None] == np.arange(classes), 1, -1), len(weights)).astype(
@@ -39,7 +40,8 @@ def _fit(
     )
     costs = np.repeat(2 * settings["c"] * weights.T, classes, axis=1).astype(np.float32)
     # ADMM's step size sets how fast the solution is reached, not which.
-    rho = float((0.13 if hinge else 0.7) * np.sqrt(settings["c"]) * weights[weights > 0].mean())
+    typical = np.exp(np.log(settings["c"]).mean())
+    rho = float((0.13 if hinge else 0.7) * np.sqrt(typical) * weights[weights > 0].mean())
     solve, smooth = _ridge_maps(design, rho)
     pull = costs / (costs + rho)
 
@@ -55,7 +57,7 @@ def _fit(
             break
     else:
         log.warning("The classifier has not quite converged; a smaller classifier.c would help.")
-    return [partial(_score, part) for part in np.hsplit(solve(wanted - debt), len(weights))]
+    return [{"coefficients": part} for part in np.hsplit(solve(wanted - debt), len(weights))]
 
 
 svm = partial(_fit, hinge=True)
@@ -68,8 +70,8 @@ def _design(features: Array) -> Array:
     return design
 
 
-def _score(coefficients: Array, features: Array) -> Array:
-    return _design(features) @ coefficients
+def score(parameters: Parameters, features: Array) -> Array:
+    return np.asarray(_design(features) @ parameters["coefficients"])
 
 
 def _ridge_maps(
@@ -80,9 +82,11 @@ def _ridge_maps(
     It inverts the smaller of the two Gram matrices, so large corpora cost time in proportion.
     """
     wide = len(design) <= design.shape[1]
-    gram = (design @ design.T if wide else design.T @ design).astype(np.float64)
+    gram = design @ design.T if wide else design.T @ design
+    if rho * gram.trace() > SINGLE_PRECISION:  # the product bounds the condition number
+        gram = gram.astype(np.float64)
     gram[np.diag_indices_from(gram)] += 1 / rho
-    inverse = inv(gram, overwrite_a=True, assume_a="pos").astype(np.float32)
+    inverse = inv(gram, overwrite_a=True, assume_a="pos").astype(np.float32, copy=False)
     if wide:
         return lambda y: design.T @ (inverse @ y), lambda y: y - inverse @ y / rho
     return lambda y: inverse @ (design.T @ y), lambda y: design @ (inverse @ (design.T @ y))

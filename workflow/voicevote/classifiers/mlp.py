@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 import torch
+from scipy.special import ndtr
 from torch import nn
 
-from voicevote.classifiers.base import Array, Labels, Scorer
+from voicevote.classifiers.base import Array, Labels, Parameters
 
 BATCH = 64
 LEARNING_RATE = 1e-3
@@ -18,7 +19,7 @@ FEWEST_STEPS = 100  # for corpora of only a batch or two
 
 def mlp(
     features: Array, labels: Labels, weights: Array, settings: Mapping[str, Any], seed: int
-) -> list[Scorer]:
+) -> list[Parameters]:
     inputs, truth = torch.from_numpy(features), torch.from_numpy(labels)
     return [_train(inputs, truth, torch.from_numpy(row).float(), settings, seed) for row in weights]
 
@@ -29,7 +30,7 @@ def _train(
     weights: torch.Tensor,
     settings: Mapping[str, Any],
     seed: int,
-) -> Scorer:
+) -> Parameters:
     torch.manual_seed(seed)
     network = nn.Sequential(
         nn.Linear(inputs.shape[1], settings["hidden"]),
@@ -54,5 +55,9 @@ def _train(
             (losses * weights[batch]).mean().backward()
             optimiser.step()
             schedule.step()
-    network.eval().requires_grad_(False)
-    return lambda features: np.asarray(network(torch.from_numpy(features).float()))
+    return {name: tensor.numpy() for name, tensor in network.state_dict().items()}
+
+
+def score(parameters: Parameters, features: Array) -> Array:
+    hidden = features @ parameters["0.weight"].T + parameters["0.bias"]
+    return np.asarray(hidden * ndtr(hidden) @ parameters["3.weight"].T + parameters["3.bias"])

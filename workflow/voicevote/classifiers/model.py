@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from voicevote import splits
-from voicevote.classifiers import CLASSIFIERS
-from voicevote.classifiers.base import Array, Classifier, Labels, Mask, Scorer
-from voicevote.classifiers.calibration import Calibration, calibrate
+from voicevote.classifiers import CLASSIFIERS, PENALISED
+from voicevote.classifiers.base import Array, Classifier, Labels, Mask, Parameters
+from voicevote.classifiers.calibration import Calibration, calibrate, log_loss
 
 INNER_FOLDS = 4
 
@@ -31,26 +31,42 @@ class Speech:
         return np.asarray(self.targets[:, None] != self.speakers)
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(NamedTuple):
+    kind: str
     classes: Labels  # those that it was trained on
     centre: Array
     scale: Array
-    scorer: Scorer
+    parameters: Parameters
     calibration: Calibration
 
     def predict(self, features: Array, classes: int) -> Array:
         """Probabilities from the mean over voices. A class that it never saw has probability 0."""
         probabilities = np.zeros((features.shape[1], classes))
-        scores = self.scorer((features.mean(axis=0) - self.centre) / self.scale)
+        scores = _score(self.kind, self.parameters, (features.mean(0) - self.centre) / self.scale)
         probabilities[:, self.classes] = self.calibration(scores)
         return probabilities
+
+    def arrays(self) -> Parameters:
+        shared = {"classes": self.classes, "centre": self.centre, "scale": self.scale}
+        return {**shared, **self.calibration._asdict(), **self.parameters}
+
+    @classmethod
+    def of(cls, kind: str, arrays: Parameters) -> "Model":
+        calibration = Calibration(arrays["matrix"], arrays["offsets"])
+        return cls(kind, arrays["classes"], arrays["centre"], arrays["scale"], arrays, calibration)
+
+
+class Fitted(NamedTuple):
+    model: Model
+    c: float  # NaN for a classifier that has none
+    validated: Speech  # the training speech or the validation speech
+    probabilities: Array  # of `model.classes`, while each was held out; NaN if one never was
 
 
 def fit(
     training: Speech, validation: Speech | None, settings: Mapping[str, Any], seed: int
-) -> Model:
-    """Fit on all voices at once, and calibrate on speakers that a scorer did not see.
+) -> Fitted:
+    """Fit on all voices at once. Choose `c` and calibrate on speakers that a scorer did not see.
 
     Those are the validation speakers if they have every class, and else inner folds.
     """
@@ -70,30 +86,50 @@ def fit(
     subsets = [np.ones(len(labels), bool), *(~mask for mask in held_out)]
     # A recording weighs the same however many voices it comes in.
     weights = np.array([_balanced(labels, subset) for subset in subsets]) / present.sum(axis=0)
-    module, attribute = CLASSIFIERS[settings["kind"]]
+    kind = settings["kind"]
+    grid = np.unique(settings["c"]) if kind in PENALISED else np.array([np.nan])
+    module, attribute = CLASSIFIERS[kind]
     classifier: Classifier = getattr(import_module(module), attribute)
-    scorers = classifier(rows, labels[recordings], weights[:, recordings], settings, seed)
+    # Indexed by subset, then by c.
+    scorers = classifier(
+        rows,
+        labels[recordings],
+        weights[:, recordings].repeat(len(grid), axis=0),
+        {**settings, "c": np.tile(grid, len(subsets))},
+        seed,
+    )
 
     speech = validation or training
-    trials = (
-        [(scorers[0], subsets[0], np.isin(speech.labels, classes))]
-        if validation
-        else zip(scorers[1:], subsets[1:], held_out, strict=True)
-    )
-    scores = np.zeros((len(speech.labels), len(classes)))
-    known = np.zeros(scores.shape, bool)
-    for scorer, subset, mask in trials:
+    trials = [(0, np.isin(speech.labels, classes))] if validation else enumerate(held_out, 1)
+    scores = np.zeros((len(grid), len(speech.labels), len(classes)))
+    known = np.zeros(scores.shape[1:], bool)
+    for subset, mask in trials:
         # A voice is never validated on its own speaker, whose speech it barely changes.
         mask = mask & speech.foreign.any(axis=0)
         if mask.any():
             means = speech.features[:, mask].mean(axis=0, where=speech.foreign[:, mask, None])
-            scores[mask] = scorer((means - centre) / scale)
-            known[np.ix_(mask, np.unique(labels[subset]))] = True
-    tried = known.any(axis=1)
-    calibration = calibrate(
-        scores[tried], np.searchsorted(classes, speech.labels[tried]), known[tried]
-    )
-    return Model(classes, centre, scale, scorers[0], calibration)
+            own = scorers[subset * len(grid) :][: len(grid)]
+            scores[:, mask] = [_score(kind, scorer, (means - centre) / scale) for scorer in own]
+            known[np.ix_(mask, np.unique(labels[subsets[subset]]))] = True
+
+    places = (speech.labels[:, None] == classes).argmax(axis=1)  # another label was never tried
+    best, calibration, probabilities = _choose(scores, places, known)
+    model = Model(kind, classes, centre, scale, scorers[best], calibration)
+    return Fitted(model, float(grid[best]), speech, probabilities)
+
+
+def _choose(scores: Array, labels: Labels, known: Mask) -> tuple[int, Calibration, Array]:
+    """Of several scorers' held-out scores, those that have the least loss once calibrated."""
+    tried = known[np.arange(len(labels)), labels]  # by a scorer that knew the recording's class
+    calibrations = [calibrate(own[tried], labels[tried], known[tried]) for own in scores]
+    found = [calibration(own) for calibration, own in zip(calibrations, scores, strict=True)]
+    best = int(np.argmin([log_loss(p[tried], labels[tried]) for p in found]))
+    return best, calibrations[best], np.where(tried[:, None], found[best], np.nan)
+
+
+def _score(kind: str, parameters: Parameters, features: Array) -> Array:
+    scores: Array = import_module(CLASSIFIERS[kind][0]).score(parameters, features)
+    return scores
 
 
 def _inner_folds(training: Speech, seed: int) -> list[Mask]:

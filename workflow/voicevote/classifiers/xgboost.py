@@ -1,12 +1,12 @@
 """Gradient-boosted trees, for a fixed number of rounds."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
+import numpy as np
 import xgboost
 
-from voicevote.classifiers.base import Array, Labels, Scorer
+from voicevote.classifiers.base import Array, Labels, Parameters
 
 BINS = 16
 # Encoder dimensions are many and redundant, so each tree looks at only some.
@@ -15,7 +15,7 @@ DIMENSIONS_PER_TREE = 128
 
 def boosted_trees(
     features: Array, labels: Labels, weights: Array, settings: Mapping[str, Any], seed: int
-) -> list[Scorer]:
+) -> list[Parameters]:
     parameters = {
         "objective": "multi:softprob",
         "num_class": int(labels.max()) + 1,
@@ -25,15 +25,16 @@ def boosted_trees(
         "colsample_bytree": min(1.0, DIMENSIONS_PER_TREE / features.shape[1]),
         "seed": seed,
     }
-    scorers: list[Scorer] = []
+    scorers: list[Parameters] = []
     for row in weights:
         kept = row > 0
         data = xgboost.QuantileDMatrix(features[kept], labels[kept], weight=row[kept], max_bin=BINS)
         booster = xgboost.train(parameters, data, settings["rounds"])
-        scorers.append(partial(_margins, booster))
+        scorers.append({"trees": np.frombuffer(booster.save_raw("ubj"), np.uint8)})
     return scorers
 
 
-def _margins(booster: xgboost.Booster, features: Array) -> Array:
+def score(parameters: Parameters, features: Array) -> Array:
+    booster = xgboost.Booster(model_file=bytearray(parameters["trees"].tobytes()))
     margins: Array = booster.inplace_predict(features, predict_type="margin", strict_shape=True)
     return margins

@@ -1,18 +1,20 @@
 """What a converter provides. Nothing here carries a label."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from voicevote import audio
 from voicevote.audio import Source, Wave
+from voicevote.classifiers.base import Parameters
 from voicevote.digests import digest
 
 Array = NDArray[np.floating]
+ADAPTER = "adapt.{}."  # in a model, before the names of what `learn` found in the nth voice
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +49,22 @@ class Voice:
 ORIGINAL = Voice("original")
 
 
+def by_speaker(clips: Iterable[Clip]) -> dict[str, list[Clip]]:
+    groups = defaultdict(list)
+    for clip in clips:
+        groups[clip.speaker].append(clip)
+    return dict(groups)
+
+
+def own_voices(clips: Sequence[Clip], enrolled: bool) -> list[Voice]:
+    """The source to convert each clip from: all its speaker's clips if enrolled, or itself."""
+    enrolment = {speaker: Voice(speaker, own) for speaker, own in by_speaker(clips).items()}
+    return [enrolment[c.speaker] if enrolled else Voice(c.speaker, [c]) for c in clips]
+
+
 class Converter:
     """The converter `none`, which keeps speech as it is. Others override the steps they need."""
 
-    # Whether it uses a speaker's other recordings, and so those of test speakers.
-    enrolled: ClassVar[bool] = False
     workers: int | None = None  # recordings to convert at once, if not one for each core
 
     @property
@@ -84,15 +97,26 @@ class Converter:
     def convert(self, wave: Wave, source: Voice, voices: Sequence[Voice]) -> Iterator[Wave]:
         """The wave in each of the voices, in order and at 16 kHz. `ORIGINAL` is never asked for.
 
-        The source's reference is all of the speaker's speech if the converter is enrolled,
-        and this one recording if it is not. Called from several threads at once.
+        Called from several threads at once.
         """
         return (wave for _ in voices)
 
-    @staticmethod
-    def adapt(features: Array, speakers: NDArray[np.str_], training: NDArray[np.bool_]) -> Array:
-        """One voice's features (recordings x dimensions) as a fold's classifier should see them.
+    def export(self, voice: Voice) -> Parameters:
+        """What `convert` needs of the voice's audio, for a model to keep in its place."""
+        return {}
 
-        A row may depend only on the training rows and on its own speaker's.
+    def restore(self, voice: Voice, exported: Parameters) -> None:
+        """Stands in for `prepare`, where the voice's audio is not at hand."""
+
+    @staticmethod
+    def learn(features: Array, speakers: NDArray[np.str_]) -> Parameters:
+        """What `adapt` needs, from one voice's training features (recordings x dimensions)."""
+        return {}
+
+    @staticmethod
+    def adapt(features: Array, speakers: NDArray[np.str_], learnt: Parameters) -> Array:
+        """One voice's features as a classifier should see them.
+
+        A row may depend only on its own speaker's rows.
         """
         return features

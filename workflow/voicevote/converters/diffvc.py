@@ -65,6 +65,12 @@ class DiffVc(Neural[Mels, Tensor]):
         )
         return conditions
 
+    def flatten(self, target: Tensor) -> list[Tensor]:
+        return [target]
+
+    def unflatten(self, tensors: Sequence[Tensor], voice: Voice) -> Tensor:
+        return tensors[0]
+
     def encode_source(self, wave: Wave, clip: Clip) -> Mels:
         own, encoder = log_mel(self.tensor(wave))[None], self.parts["model"].encoder
         return Mels(own, cache(lambda start, stop: encoder(own[..., start:stop])))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import pairwise, starmap
 from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,6 +61,15 @@ class KnnVc(Neural[Query, Pool]):
             start, end = end, end + len(encoded)
             frames[start:end], rows[content] = encoded, range(start, end)
         return pool(frames[:end], rows)
+
+    def flatten(self, target: Pool) -> list[Tensor]:
+        return [target.frames, torch.tensor([len(rows) for rows in target.rows.values()])]
+
+    def unflatten(self, tensors: Sequence[Tensor], voice: Voice) -> Pool:
+        frames, lengths = tensors
+        ranges = starmap(range, pairwise([0, *lengths.long().cumsum(0).tolist()]))
+        contents = sorted({clip.content for clip in voice.reference})
+        return pool(frames, dict(zip(contents, ranges, strict=True)))
 
     def encode_source(self, wave: Wave, clip: Clip) -> Query:
         return Query(self.parts["encoder"](self.tensor(wave)), clip.content)

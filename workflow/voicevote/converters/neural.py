@@ -14,6 +14,7 @@ from torch import Tensor
 
 from voicevote import audio
 from voicevote.audio import RATE, Wave
+from voicevote.classifiers.base import Parameters
 from voicevote.converters.base import Array, Clip, Converter, Voice
 from voicevote.converters.targets import REFERENCE_SECONDS, speaker_voices
 from voicevote.digests import digest, file_digest
@@ -84,6 +85,12 @@ class Neural(Converter, ABC, Generic[Source, Target]):
     def encode_target(self, voice: Voice) -> Target: ...
 
     @abstractmethod
+    def flatten(self, target: Target) -> list[Tensor]: ...
+
+    @abstractmethod
+    def unflatten(self, tensors: Sequence[Tensor], voice: Voice) -> Target: ...
+
+    @abstractmethod
     def encode_source(self, wave: Wave, clip: Clip) -> Source: ...
 
     @abstractmethod
@@ -140,6 +147,15 @@ class Neural(Converter, ABC, Generic[Source, Target]):
                     self.targets[voice.key] = self.encode_target(voice)
             torch.set_num_threads(cores() // self.workers)
             yield group
+
+    def export(self, voice: Voice) -> Parameters:
+        tensors = enumerate(self.flatten(self.targets[voice.key]))
+        return {str(n): tensor.float().contiguous().cpu().numpy() for n, tensor in tensors}
+
+    def restore(self, voice: Voice, exported: Parameters) -> None:
+        tensors = [self.tensor(exported[str(n)]) for n in range(len(exported))]
+        self.targets[voice.key] = self.unflatten(tensors, voice)
+        _ = self.parts  # loaded now, and not by several threads at once
 
     @torch.inference_mode()
     def convert(self, wave: Wave, source: Voice, voices: Sequence[Voice]) -> Iterator[Wave]:

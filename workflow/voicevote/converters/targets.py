@@ -1,19 +1,11 @@
 """Which training speakers become target voices, and which of their recordings stand for them."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from voicevote.converters.base import Clip, Voice
+from voicevote.converters.base import Clip, Voice, by_speaker
 from voicevote.digests import digest
 
 REFERENCE_SECONDS = 120
-
-
-def by_speaker(clips: Iterable[Clip]) -> dict[str, list[Clip]]:
-    groups = defaultdict(list)
-    for clip in clips:
-        groups[clip.speaker].append(clip)
-    return dict(groups)
 
 
 def speaker_voices(

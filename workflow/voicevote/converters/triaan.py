@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from voicevote.converters.neural import Neural, Noise
 from voicevote.errors import WrongFileError
 from voicevote.networks import cpc, mel, triaan, wavegan
 from voicevote.networks.pieces import in_pieces
-from voicevote.networks.triaan import BANDS, Speaker
+from voicevote.networks.triaan import BANDS, Level, Memory, Speaker
 
 with warnings.catch_warnings(action="ignore"):  # it imports the deprecated pkg_resources
     import pyworld
@@ -60,6 +61,19 @@ class TriaanVc(Neural[Content, Speaker]):
             room -= len(wave)
         speaker: Speaker = self.parts["model"].speaker(torch.cat(features, dim=1))
         return speaker
+
+    def flatten(self, target: Speaker) -> list[Tensor]:
+        tensors = [*chain(*target.memories)]
+        for level in target.levels:
+            tensors += [*chain(*level.memories), level.scale, level.shift]
+        return tensors
+
+    def unflatten(self, tensors: Sequence[Tensor], voice: Voice) -> Speaker:
+        def memories(six: Sequence[Tensor]) -> tuple[Memory, Memory]:
+            return Memory(*six[:3]), Memory(*six[3:6])
+
+        parts = [tensors[start : start + 8] for start in range(6, len(tensors), 8)]
+        return Speaker(memories(tensors), [Level(memories(part), *part[6:]) for part in parts])
 
     def encode_source(self, wave: Wave, clip: Clip) -> Content:
         features, pitch = self.features(wave), self.tensor(standard_pitch(f0(wave)))

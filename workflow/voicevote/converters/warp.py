@@ -6,15 +6,17 @@ from voicevote import audio
 from voicevote.audio import RATE, Wave
 from voicevote.converters.base import ORIGINAL, Clip, Converter, Voice
 
-FACTORS = (0.85, 0.92, 1, 1.08, 1.17)
-
 
 class Warp(Converter):
+    def __init__(self, factors: Sequence[float] = ()) -> None:
+        self.factors = factors
+
     def voices(
         self, training: Sequence[Clip], targets: int | Sequence[str], seed: int
     ) -> list[Voice]:
         return [
-            ORIGINAL if factor == 1 else Voice(f"x{factor}", value=factor) for factor in FACTORS
+            ORIGINAL if factor == 1 else Voice(f"x{factor}", value=factor)
+            for factor in self.factors
         ]
 
     def convert(self, wave: Wave, source: Voice, voices: Sequence[Voice]) -> Iterator[Wave]:

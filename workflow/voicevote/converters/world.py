@@ -16,8 +16,6 @@ FORMANT_EXPONENT = 0.3
 
 
 class World(Converter):
-    enrolled = True
-
     def measure(self, wave: Wave) -> Array:
         """Sums over the voiced frames of 1, of log F0 and of the log-envelope."""
         sums = np.zeros(2 + vocoder.BINS)

@@ -14,12 +14,12 @@ def read(path: Path, settings: Mapping[str, Any]) -> Iterator[Entry]:
     needed = {role: name.strip().casefold() for role, name in settings["columns"].items()}
     try:
         for row in table.rows(path, settings["encoding"], needed.values()):
-            yield row if isinstance(row, str) else _recording(path.parent, needed, *row)
+            yield row if isinstance(row, str) else recording(path.parent, needed, *row)
     except table.MissingColumnError as error:
         raise InputError(f"{error} Name your columns in corpus.columns.") from error
 
 
-def _recording(
+def recording(
     folder: Path, needed: Mapping[str, str], origin: str, row: Mapping[str, str]
 ) -> Recording | str:
     columns = {name: cell for name, cell in row.items() if name not in needed.values()}
@@ -33,8 +33,8 @@ def _recording(
     return Recording(
         utterance=os.path.normpath(listed) + "".join(f"@{start}-{end}" for start, end in spans),
         file=folder / os.path.expanduser(listed),
-        speaker=row[needed["speaker"]],
-        label=row[needed["label"]],
+        speaker=row.get(needed["speaker"], ""),
+        label=row[needed["label"]] if "label" in needed else "",
         origin=origin,
         columns=columns,
         spans=spans,

@@ -4,6 +4,8 @@ Nothing is padded: the group norm of the base models would spread padding over e
 """
 
 import json
+import threading
+from collections.abc import Sequence
 from pathlib import Path
 from pickle import UnpicklingError
 
@@ -13,7 +15,8 @@ from safetensors import SafetensorError
 from torch import Tensor
 from torch.nn import functional
 
-from voicevote.encoders.base import Encoder, Options
+from voicevote.encoders.base import Encoder, Layer, Options
+from voicevote.encoders.weights import DAMAGED
 from voicevote.errors import InputError
 from voicevote.networks.layers import accelerate
 
@@ -29,9 +32,7 @@ class Pretrained:
                 folder, dtype=torch.float32, weights_only=True, output_loading_info=True
             )
         except (SafetensorError, UnpicklingError) as error:
-            raise InputError(
-                f"The weights in {folder} cannot be loaded: they are damaged, or hold code."
-            ) from error
+            raise InputError(DAMAGED.format(folder)) from error
         # transformers would fill a gap with random numbers. The mask vector is never used here.
         if missing := sorted(set(report["missing_keys"]) - {"masked_spec_embed"}):
             raise InputError(f"The weights in {folder} lack {', '.join(missing[:5])}.")
@@ -61,10 +62,23 @@ class Wav2Vec2(Encoder):
         self.model = pretrained.model.to(options.device).eval().requires_grad_(False)
         family = self.model.config.model_type
         accelerate(self.model, lambda name: precision(name, family, options.dtype))
+        # One block more than is needed stays, since the last one's output may be normalised.
+        blocks = self.model.encoder.layers
+        del blocks[max(options.layers) + 1 :]
+        self.thread = threading.local()
+        for block in blocks:
+            block.feed_forward.output_dense.register_forward_pre_hook(
+                lambda _, inputs: self.thread.units.append(inputs[0][0])
+            )
 
-    def frames(self, window: Tensor) -> list[Tensor]:
+    @staticmethod
+    def export(folder: Path, layers: Sequence[int], destination: Path) -> None:
+        Pretrained(folder).model.save_pretrained(destination)
+
+    def frames(self, window: Tensor) -> list[Layer]:
+        self.thread.units = units = [None]
         states = self.model(self.inputs(window), output_hidden_states=True).hidden_states
-        return [states[layer][0] for layer in self.options.layers]
+        return [Layer(states[layer][0], units[layer]) for layer in self.options.layers]
 
 
 def precision(name: str, family: str, dtype: torch.dtype) -> torch.dtype | None:

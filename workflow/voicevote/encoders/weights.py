@@ -9,6 +9,7 @@ from voicevote.errors import InputError
 WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 SETTINGS = ("config.json", "preprocessor_config.json")
 TEXT = ("generation_config.json", "tokenizer.json")  # what Whisper also needs to transcribe
+DAMAGED = "The weights in {} cannot be loaded: they are damaged, or hold code."
 
 
 def weight_files(folder: Path) -> list[Path]:

@@ -5,18 +5,19 @@ is written out here. Matrix products run in the chosen precision on a float32 re
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import torch
 from safetensors import safe_open
+from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn import functional
 from transformers.audio_utils import mel_filter_bank
 
 from voicevote.audio import RATE
-from voicevote.encoders.base import WINDOW, Encoder, Options
-from voicevote.encoders.weights import weight_files
+from voicevote.encoders.base import WINDOW, Encoder, Layer, Options
+from voicevote.encoders.weights import WEIGHTS, weight_files
 from voicevote.errors import InputError
 from voicevote.networks.linear import Linear
 
@@ -34,7 +35,7 @@ class Whisper(Encoder):
             raise InputError(
                 f"{folder}: only Whisper models with the GELU activation are supported."
             )
-        weights = _Weights(folder, options)
+        weights = _Weights(folder, options.device)
         bank = mel_filter_bank(
             FFT_SIZE // 2 + 1, config["num_mel_bins"], 0, RATE / 2, RATE, "slaney", "slaney"
         )
@@ -50,17 +51,28 @@ class Whisper(Encoder):
         self.final_norm = weights.affine("layer_norm")
         self.last = config["encoder_layers"]
 
-    def frames(self, window: Tensor) -> Iterator[Tensor]:
+    @staticmethod
+    def export(folder: Path, layers: Sequence[int], destination: Path) -> None:
+        needed = {
+            f"encoder.{name}": tensor.contiguous()
+            for name, tensor in _Weights(folder, torch.device("cpu")).tensors.items()
+            if not name.startswith("layers.") or int(name.split(".")[1]) < max(layers)
+        }
+        save_file(needed, destination / WEIGHTS[0])
+
+    def frames(self, window: Tensor) -> Iterator[Layer]:
         real = -(-len(window) // FRAME)
         length = WINDOW if self.options.padded else real * FRAME
         mel = self._log_mel(functional.pad(window, (0, length - len(window))))
         hidden = self.conv2(_neighbours(self.conv1(_neighbours(mel, 1)), 2))
         hidden = hidden + self.positions[: len(hidden)]
-        for layer in range(len(self.blocks) + 1):
-            if layer:
-                hidden = self.blocks[layer - 1](hidden)
+        if 0 in self.options.layers:
+            yield Layer(hidden[:real], None)
+        for layer, block in enumerate(self.blocks, 1):
+            hidden, units = block(hidden)
             if layer in self.options.layers:
-                yield _norm(hidden[:real], self.final_norm) if layer == self.last else hidden[:real]
+                states = _norm(hidden, self.final_norm) if layer == self.last else hidden
+                yield Layer(states[:real], units[:real])
 
     def _log_mel(self, wave: Tensor) -> Tensor:
         spectrum = torch.stft(wave, FFT_SIZE, HOP, window=self.hann, return_complex=True).T[:-1]
@@ -72,8 +84,8 @@ class Whisper(Encoder):
 class _Weights:
     """The encoder's tensors, whichever head the checkpoint was saved with. Each is taken once."""
 
-    def __init__(self, folder: Path, options: Options) -> None:
-        self.folder, self.device = folder, options.device
+    def __init__(self, folder: Path, device: torch.device) -> None:
+        self.folder, self.device = folder, device
         self.tensors: dict[str, Tensor] = {}
         for file in weight_files(folder):
             self.tensors |= _encoder_tensors(file)
@@ -103,11 +115,13 @@ class _Block:
         self.expand = Linear(*weights.affine(f"{name}.fc1"), dtype, gelu=True)
         self.contract = Linear(*weights.affine(f"{name}.fc2"), dtype)
 
-    def __call__(self, hidden: Tensor) -> Tensor:
+    def __call__(self, hidden: Tensor) -> tuple[Tensor, Tensor]:
+        """Its output, and its units."""
         projected = self.project(_norm(hidden, self.attention_norm))
         attended = _attend(*projected.view(len(hidden), 3, self.heads, -1).permute(1, 2, 0, 3))
         hidden = hidden + self.merge(attended.transpose(0, 1).reshape(hidden.shape))
-        return hidden + self.contract(self.expand(_norm(hidden, self.mlp_norm)))
+        units = self.expand(_norm(hidden, self.mlp_norm))
+        return hidden + self.contract(units), units
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:

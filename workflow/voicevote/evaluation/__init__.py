@@ -1,6 +1,11 @@
 """From each voice's probabilities to votes, scores and intervals."""
 
+BASELINE = "none"
+# The system that each fold chooses without its test speakers stands in tables under these names.
+AUTO, AUTO_ENROLLED, SELECTED = "auto", "auto-enrolled", "selected"
+SELECTORS = (AUTO, AUTO_ENROLLED)
+
 TABLES = [
-    *("summary", "folds", "classes", "speakers", "groups", "confounds"),
+    *("summary", "folds", "classes", "speakers", "groups", "confounds", "selection"),
     *("ensemble", "targets", "distortion"),
 ]

@@ -9,9 +9,9 @@ import pandas as pd
 from voicevote import fits, splits
 from voicevote.classifiers import model
 from voicevote.columns import DURATION
-from voicevote.evaluation import covariates, metrics, predictions, summary, words
+from voicevote.evaluation import BASELINE, covariates, metrics, predictions, summary, words
 from voicevote.evaluation.metrics import Array
-from voicevote.evaluation.trial import BASELINE, Mask, Trial
+from voicevote.evaluation.trial import Mask, Trial
 
 USUAL = ["age", "sex", "gender", "site"]
 ALL = "all columns together"
@@ -93,7 +93,7 @@ def _predict(
             told = test & design.any(axis=1)
             if told.any():
                 rows = design[None, training], codes[training], speakers[training]
-                fitted = model.fit(model.Speech(*rows, np.array([""])), None, RIDGE, seed)
+                fitted = model.fit(model.Speech(*rows, np.array([""])), None, RIDGE, seed).model
                 shares[told] = fitted.predict(design[None, told], len(labels)).round(DECIMALS)
             cases, blocks = manifest[test], shares[None, test]
             if by_person:

@@ -6,9 +6,8 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from voicevote.check.verdict import OK
-from voicevote.evaluation import words
+from voicevote.evaluation import BASELINE, words
 from voicevote.evaluation.summary import DIFFERENCE, ESTIMATE, distinct
-from voicevote.evaluation.trial import BASELINE
 
 WIDTH = 100
 HEARD_AS = "Heard as: whom a probe trained on original speech names, before and after conversion."
@@ -19,7 +18,7 @@ def render(summary: pd.DataFrame, metric: str, title: str, notes: Sequence[str])
     columns = {
         "converter": list(rows.converter),
         "method": list(rows.method.where(rows.voices > 1, "")),
-        "voices": list(rows.voices.astype(str)),
+        "voices": words.voices(rows),
         f"{words.metric(metric)} %": words.estimates(rows[ESTIMATE]),
         f"against {BASELINE}": words.estimates(rows[DIFFERENCE], sign="+"),
         "p (Holm)": list(rows.p_holm.map(words.p_value)),

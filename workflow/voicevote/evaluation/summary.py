@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from voicevote.evaluation import intervals, metrics
+from voicevote.evaluation import AUTO, BASELINE, SELECTED, intervals, metrics
 from voicevote.evaluation.intervals import Difference, Estimate
 from voicevote.evaluation.metrics import Metric
-from voicevote.evaluation.trial import ABSENT, BASELINE, SYSTEM, Trial
+from voicevote.evaluation.trial import ABSENT, SYSTEM, Trial
+from voicevote.evaluation.voting import POOLED
 
 ESTIMATE = ["value", "ci_low", "ci_high"]
 DIFFERENCE = ["delta", "delta_low", "delta_high"]
@@ -115,7 +116,7 @@ def by_group(trials: Mapping[str, Trial], groups: pd.DataFrame, metric: str) -> 
 
 def distinct(rows: pd.DataFrame) -> pd.DataFrame:
     """A table's rows with each one-voice converter once."""
-    return rows[(rows.voices > 1) | (rows.method == "pooled")]
+    return rows[(rows.voices > 1) | rows.method.isin([POOLED, SELECTED])]
 
 
 def _cells(names: list[str], estimate: Estimate) -> dict[str, float]:
@@ -123,10 +124,14 @@ def _cells(names: list[str], estimate: Estimate) -> dict[str, float]:
 
 
 def _adjusted(summary: pd.DataFrame) -> pd.Series:
-    """Holm's adjustment within each metric. A one-voice converter's methods are one claim."""
+    """Holm's adjustment within each metric. A one-voice converter's methods are one claim.
+
+    `auto` against the baseline is the primary comparison, and stands outside the family.
+    """
     claims = summary.assign(method=summary.method.where(summary.voices > 1, ""))
-    claims = claims.dropna(subset="p_value")
+    claims = claims[claims.converter != AUTO].dropna(subset="p_value")
     keys = [*SYSTEM, "metric"]
     once = claims.drop_duplicates(keys)
     adjusted = once.groupby("metric").p_value.transform(lambda p: intervals.holm(p.to_numpy()))
-    return claims.assign(p=adjusted).groupby(keys).p.transform("first")
+    others = claims.assign(p=adjusted).groupby(keys).p.transform("first")
+    return summary.p_value.where(summary.converter == AUTO, others)

@@ -15,7 +15,6 @@ from voicevote.evaluation.intervals import Estimate
 from voicevote.evaluation.metrics import Array, Codes, Metric
 from voicevote.labels import Labels
 
-BASELINE = "none"
 SYSTEM = ["converter", "method"]
 MARKS = ["enrolled", "oracle", "synthetic"]
 ABSENT = -1

@@ -8,8 +8,8 @@ import numpy as np
 from voicevote.evaluation import metrics
 from voicevote.evaluation.metrics import Array, Codes
 
-ORACLE = "single_best"
-METHODS = ["single_mean", ORACLE, "hard_vote", "soft_vote", "pooled"]
+ORACLE, POOLED = "single_best", "pooled"
+METHODS = ["single_mean", ORACLE, "hard_vote", "soft_vote", POOLED]
 
 
 class Answer(NamedTuple):
@@ -30,8 +30,12 @@ def answers(singles: Array, pooled: Array, truth: Codes, metric: str) -> Iterato
     best = int(metrics.score(metric, counts).argmax())
     yield Answer(ORACLE, best, singles[best], choices[best])
 
+    yield from usable(singles, pooled)
+
+
+def usable(singles: Array, pooled: Array) -> Iterator[Answer]:
     yield from votes(singles)
-    yield Answer("pooled", None, pooled, pooled.argmax(axis=1))
+    yield Answer(POOLED, None, pooled, pooled.argmax(axis=1))
 
 
 def votes(singles: Array) -> Iterator[Answer]:

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from voicevote.evaluation import SELECTORS
 from voicevote.evaluation.intervals import LEVEL
 from voicevote.evaluation.metrics import PERSON
 
@@ -44,7 +45,7 @@ def number(value: float, of: str = "", sign: str = "") -> str:
         return ""
     if of.removeprefix(PERSON) in NOT_SHARES:
         return f"{value:{sign}z.3f}"
-    return f"{round(100 * value, 6):{sign}.1f}"
+    return f"{round(100 * value, 6):{sign}z.1f}"
 
 
 def estimate(value: float, low: float, high: float, of: str = "", sign: str = "") -> str:
@@ -59,6 +60,33 @@ def estimates(columns: pd.DataFrame, of: str = "", sign: str = "") -> list[str]:
 
 def systems(rows: pd.DataFrame) -> list[str]:
     return [system(*row) for row in rows[["converter", "method", "voices", *MARKS]].to_numpy()]
+
+
+def voices(rows: pd.DataFrame) -> list[str]:
+    """A selected system has none of its own."""
+    return [str(number or "") for number in rows.voices]
+
+
+def chosen(selection: pd.DataFrame, selector: str) -> str:
+    """What the selector took, such as `warp pooled in 4 folds and none in 1 fold`."""
+    rows = selection[selection[selector]]
+    methods = selection.groupby("converter").method.nunique()
+    names = pd.Series(
+        system(r.converter, r.method, methods[r.converter], False) for r in rows.itertuples()
+    )
+    if len(names) == 1:
+        return str(names[0])
+    parts = [f"{name} in {count(folds, 'fold')}" for name, folds in names.value_counts().items()]
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
+def choices(selection: pd.DataFrame) -> list[str]:
+    """Footnotes on what each selector took."""
+    return [
+        f"{selector}: by validation on the training speakers, {chosen(selection, selector)}."
+        for selector in SELECTORS
+        if selection[selector].any()
+    ]
 
 
 def meanings(rows: pd.DataFrame) -> list[str]:

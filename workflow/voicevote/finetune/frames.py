@@ -1,6 +1,6 @@
 """The front end's frames, computed once for a fit and kept on disk."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import IO
 
 import numpy as np
@@ -21,3 +21,7 @@ class Frames:
     def __getitem__(self, key: str) -> Tensor:
         self.file.seek(self.places[key])
         return torch.from_numpy(np.load(self.file))
+
+    def of(self, recordings: Iterable[Iterable[str]]) -> Iterator[list[Tensor]]:
+        """From each recording's keys."""
+        return ([self[key] for key in keys] for keys in recordings)

@@ -18,6 +18,7 @@ class Lesson:
     training: list[Example]
     validation: list[Example]
     test: list[list[str]]  # each recording's keys
+    places: list[int]  # of the validation recordings in the manifest
 
     @classmethod
     def of(
@@ -53,6 +54,7 @@ class Lesson:
             [examples[row] for row in np.flatnonzero(training)],
             [examples[row] for row in np.flatnonzero(validation)],
             [examples[row].keys for row in np.flatnonzero(test)],
+            np.flatnonzero(validation).tolist(),
         )
 
     @property

@@ -1,4 +1,4 @@
-"""Train a network by the recipe, and apply it."""
+"""Train a network by the recipe."""
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from voicevote.errors import InputError
 from voicevote.finetune.checkpoint import Checkpoint
 from voicevote.finetune.frames import Frames
+from voicevote.finetune.inference import finite, logits
 from voicevote.finetune.network import Network
 from voicevote.finetune.schedule import decay
 
@@ -65,8 +65,8 @@ def train(
                 states = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
                 checkpoint.save({**states, "progress": vars(done)})
 
-        guesses = predict(network, frames, [example.keys for example in validation]).argmax(dim=1)
-        accuracy = float(np.mean(guesses.numpy() == [example.label for example in validation]))
+        guesses = logits(network, frames.of(example.keys for example in validation)).argmax(axis=1)
+        accuracy = float(np.mean(guesses == [example.label for example in validation]))
         if accuracy >= max(accuracies, default=0):
             done.best = {name: t.to("cpu", copy=True) for name, t in network.state_dict().items()}
         point = epoch, sum(done.losses) / len(training), accuracy, rates[0]
@@ -76,15 +76,6 @@ def train(
         done.losses.clear()
     network.load_state_dict(done.best)
     return done.curve
-
-
-@torch.no_grad()
-def predict(network: Network, frames: Frames, recordings: Sequence[Sequence[str]]) -> Tensor:
-    """Each recording's probabilities from its mean over voices. Nothing is batched."""
-    network.eval()
-    # The head is linear, so the mean of its outputs is its output for the mean.
-    means = [torch.cat([network([frames[key]]) for key in keys]).mean(dim=0) for keys in recordings]
-    return _finite(torch.stack(means), "outputs").cpu().double().softmax(dim=1)
 
 
 def steps(training: Sequence[Example], batch: int, seed: int, epoch: int) -> list[Step]:
@@ -125,7 +116,7 @@ def _learn(network: Network, optimiser: torch.optim.Adam, frames: Frames, step: 
         (loss / len(recordings)).backward()
         total += loss.detach()
     norm = nn.utils.clip_grad_norm_(network.parameters(), LARGEST_GRADIENT)
-    _finite(total + norm, "loss or gradients")
+    finite(total + norm, "loss or gradients")
     optimiser.step()
     optimiser.zero_grad()
     return total.item()
@@ -138,13 +129,3 @@ def _groups(lengths: Sequence[int], room: int) -> Iterator[list[int]]:
         count = max(1, room // lengths[rest[0]])
         yield rest[:count]
         rest = rest[count:]
-
-
-def _finite(values: Tensor, name: str) -> Tensor:
-    if not values.isfinite().all():
-        raise InputError(
-            f"Fine-tuning stopped, since the network's {name} were not finite. Lower "
-            "finetune.encoder_rate and finetune.head_rate, set `features: {precision: float32}`, "
-            "or check the model's weights."
-        )
-    return values

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from voicevote import splits
-from voicevote.evaluation import words
+from voicevote.evaluation import SELECTED, words
 from voicevote.evaluation.metrics import PERSON
 from voicevote.evaluation.summary import distinct
 from voicevote.evaluation.voting import METHODS, ORACLE
 from voicevote.labels import Labels
 from voicevote.publication import quoted
 
+COLUMNS = [*METHODS, SELECTED]
 ROW = ["converter", "method", "voices", "enrolled", "oracle"]
 FIRST = ["macro_precision", "uar", "macro_f1", "accuracy"]
 ENDS = {"value": "", "ci_low": "_low", "ci_high": "_high"}
@@ -114,14 +115,14 @@ def _block(experiment: Experiment, rows: pd.DataFrame) -> pd.DataFrame:
     heading = f"{experiment.title}: {words.metric(experiment.headline)}"
     scores = {
         words.method(m).capitalize() + " (oracle)" * (m == ORACLE): ["", *_cells(rows, m)]
-        for m in METHODS
+        for m in COLUMNS
     }
     return pd.DataFrame({"Converter": [heading, *map(name, rows.itertuples())], **scores})
 
 
 def _beside_the_paper(experiment: Experiment) -> pd.DataFrame:
     rows = experiment.summary[experiment.summary.headline]
-    ours = _wide(rows, ["converter", "metric", "enrolled"], "method", METHODS).assign(
+    ours = _wide(rows, ["converter", "metric", "enrolled"], "method", COLUMNS).assign(
         source=MEASURED
     )
     theirs = quoted.figures(experiment.quotes).reset_index().assign(source=QUOTED, enrolled=False)

@@ -4,10 +4,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from voicevote.evaluation import words
+from voicevote.evaluation import AUTO, BASELINE, SELECTORS, words
 from voicevote.evaluation.intervals import LEVEL, smallest_p
 from voicevote.evaluation.summary import distinct
-from voicevote.evaluation.trial import BASELINE
 
 
 class Answer(NamedTuple):
@@ -23,34 +22,36 @@ def headline(summary: pd.DataFrame) -> pd.DataFrame:
 
 
 def ranked(summary: pd.DataFrame) -> pd.DataFrame:
-    """The systems that one could use: first those whose gain is established, then by score."""
+    """The systems that one could use, from the highest score down."""
     rows = headline(summary).query("not oracle and method != 'single_mean'")
-    established = (rows.delta_low > 0) & (rows.p_holm < 1 - LEVEL)
-    rows = rows.assign(established=established)
-    return rows.sort_values(["established", "value"], ascending=False, kind="stable")
+    return rows.sort_values("value", ascending=False, kind="stable")
 
 
-def leaders(summary: pd.DataFrame) -> pd.DataFrame:
-    """The best converted system without enrolment, and the best with it."""
-    rows = ranked(summary)
-    return rows[rows.converter != BASELINE].drop_duplicates("enrolled").sort_values("enrolled")
-
-
-def answers(summary: pd.DataFrame) -> list[Answer]:
-    """One for each of the leaders, since enrolment asks for more than a single recording."""
-    rows, best = ranked(summary), leaders(summary)
-    if best.empty or BASELINE not in set(rows.converter):
+def answers(summary: pd.DataFrame, selection: pd.DataFrame) -> list[Answer]:
+    """One for each selector that had a converter to choose. The test speakers pick nothing."""
+    rows = headline(summary).set_index("converter", drop=False)
+    converted = selection[selection.converter != BASELINE]
+    if converted.empty or BASELINE not in rows.index:
         top = rows.iloc[0]
-        lack = "No converter ran" if best.empty else f"Add {BASELINE} to the converters to compare"
+        lack = "No converter ran" if converted.empty else f"Add {BASELINE} to the converters"
         score = words.estimate(top.value, top.ci_low, top.ci_high)
         reason = f"{lack}. {words.metric(top.metric)} is {score}% with {top['name']}."
         return [Answer("Not tested.", reason)]
-    baseline = rows[rows.converter == BASELINE].value.iloc[0]
-    claims = headline(summary).p_holm.count()
-    return [_answer(row, baseline, claims, len(best) > 1) for row in best.itertuples()]
+    selectors = [SELECTORS[int(enrolled)] for enrolled in sorted(set(converted.enrolled))]
+    family = rows.drop(AUTO).p_holm.count()
+    return [
+        _answer(
+            rows.loc[selector],
+            words.chosen(selection, selector),
+            rows.value[BASELINE],
+            claims=1 if selector == AUTO else family,
+            both=len(selectors) > 1,
+        )
+        for selector in selectors
+    ]
 
 
-def _answer(row: Any, baseline: float, claims: int, both: bool) -> Answer:
+def _answer(row: Any, chosen: str, baseline: float, claims: int, both: bool) -> Answer:
     excludes, holds = row.delta_low > 0 or row.delta_high < 0, row.p_holm < 1 - LEVEL
     interval = (
         f"The {LEVEL:.0%} interval of that paired difference, "
@@ -74,12 +75,10 @@ def _answer(row: Any, baseline: float, claims: int, both: bool) -> Answer:
         if claims * smallest_p(row.speakers) >= 1 - LEVEL:
             evidence += f" With only {row.speakers} test speakers, it never could be."
     opening = "with enrolment: " if row.enrolled else "without enrolment: " * both
-    name = words.system(row.converter, row.method, row.voices, enrolled=False)
     reason = (
-        f"{words.metric(row.metric)} is {words.number(row.value)}% with {name}, the leading "
-        f"{'enrolled ' * row.enrolled}system on the test speakers, against "
+        f"{words.metric(row.metric)} is {words.number(row.value)}% with {row.converter}, against "
         f"{words.number(baseline)}% without conversion: {words.number(row.delta, sign='+')} "
-        f"points. {evidence}"
+        f"points. {evidence} Without seeing the test speakers, it chose {chosen}."
     )
     if row.enrolled:
         reason += f" It {words.MARKS['enrolled']}."

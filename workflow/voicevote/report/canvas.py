@@ -6,6 +6,7 @@ A figure is about as wide as a journal's column, which is also the width of a ph
 import base64
 import io
 import warnings
+from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,14 +15,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from voicevote.converters import CONVERTERS
+from voicevote.evaluation import SELECTORS
 from voicevote.report import fonts
 
 WIDTH = 3.6  # inches
 INK, FAINT = "#222222", "#d8d8d8"
 # After Okabe and Ito's palette, which suits readers who are colour-blind.
 PALETTE = ["#555555", "#e69f00", "#009e73", "#cc79a7", "#0072b2", "#d55e00", "#56b4e9", "#7b5ea7"]
-COLOURS = {name: PALETTE[k % len(PALETTE)] for k, name in enumerate(CONVERTERS)}
-MARKERS = {name: "os^DvPX*"[k % 8] for k, name in enumerate(CONVERTERS)}
+PALETTE += ["#882255", "#332288", "#117733"]  # and Tol's
+SYSTEMS = [*CONVERTERS, *SELECTORS]
+COLOURS = dict(zip(SYSTEMS, cycle(PALETTE)))
+MARKERS = dict(zip(SYSTEMS, cycle("os^DvPX*<>h")))
 LONGEST = 22  # characters of a user's text on an axis
 STYLE: Any = {
     "font.size": 8,

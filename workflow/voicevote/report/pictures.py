@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from voicevote.evaluation import words
-from voicevote.evaluation.trial import BASELINE, SYSTEM, System, Trial
+from voicevote.evaluation import BASELINE, SELECTORS, words
+from voicevote.evaluation.trial import SYSTEM, System, Trial
 from voicevote.report import answer, case_plots, score_plots, vote_plots
 from voicevote.report.canvas import Gallery, Picture
 
@@ -19,8 +19,7 @@ def draw(tables: Tables, trial: Trial, unit: str, save: Gallery) -> dict[str, li
     """By section. `unit` is what the trial's cases are, in the plural."""
     summary = tables["summary"]
     best = answer.ranked(summary).drop_duplicates("converter").sort_index()
-    leading = best[best.converter == BASELINE].index.union(answer.leaders(summary).index)
-    few = answer.ranked(summary).loc[leading]
+    few = pd.concat(best[best.converter == name] for name in (BASELINE, *SELECTORS))
 
     def systems(rows: pd.DataFrame) -> dict[str, System]:
         return {row.name: trial.find(row.converter, row.method) for row in rows.itertuples()}

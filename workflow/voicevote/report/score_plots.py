@@ -8,9 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from voicevote.evaluation import words
+from voicevote.evaluation import BASELINE, words
 from voicevote.evaluation.summary import DIFFERENCE, ESTIMATE
-from voicevote.evaluation.trial import BASELINE
 from voicevote.report import canvas
 
 MOST_NAMED = 30  # speakers

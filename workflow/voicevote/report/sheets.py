@@ -5,9 +5,8 @@ from collections.abc import Mapping
 import pandas as pd
 
 from voicevote import splits
-from voicevote.evaluation import display, words
+from voicevote.evaluation import BASELINE, SELECTORS, display, words
 from voicevote.evaluation.summary import DIFFERENCE, ESTIMATE
-from voicevote.evaluation.trial import BASELINE
 from voicevote.labels import Labels
 from voicevote.publication.layouts import Printed
 from voicevote.report import answer
@@ -15,16 +14,32 @@ from voicevote.report import answer
 AGAINST = f"Against {BASELINE}"
 
 
-def headline(summary: pd.DataFrame) -> Printed:
+def headline(summary: pd.DataFrame, choices: pd.DataFrame) -> Printed:
     rows = answer.headline(summary)
     cells = {
         "System": rows["name"],
         f"{words.metric(rows.metric.iloc[0])} %": words.estimates(rows[ESTIMATE]),
         AGAINST: words.estimates(rows[DIFFERENCE], sign="+"),
         "p (Holm)": rows.p_holm.map(words.p_value),
-        "Voices": rows.voices,
+        "Voices": words.voices(rows),
     }
-    return _printed("All systems", cells, notes=[words.INTERVALS, *words.meanings(rows)])
+    notes = [words.INTERVALS, *words.meanings(rows), *words.choices(choices)]
+    return _printed("All systems", cells, notes=notes)
+
+
+def selection(rows: pd.DataFrame) -> Printed:
+    rows = rows.set_index("fold").loc[splits.tested(rows.fold)].reset_index()
+    methods = rows.groupby("converter").method.transform("nunique")
+    cells = {
+        "Fold": rows.fold,
+        "System": words.systems(rows.assign(voices=methods, oracle=False)),
+        "Log loss": rows.loss.map(lambda loss: "" if pd.isna(loss) else f"{loss:.3f}"),
+        "UAR %": rows.uar.map(words.number),
+        "c": rows.c.map(lambda c: "" if pd.isna(c) else f"{c:g}"),
+        "Chosen by": [", ".join(s for s in SELECTORS if row[s]) for row in rows.to_dict("records")],
+    }
+    note = "These are scores on held-out training speakers. The least log loss is chosen."
+    return _printed("How each fold chose", cells, keys=2, notes=[note])
 
 
 def classes(rows: pd.DataFrame) -> Printed:

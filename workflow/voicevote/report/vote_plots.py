@@ -7,8 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator
 
-from voicevote.evaluation import words
-from voicevote.evaluation.trial import BASELINE
+from voicevote.evaluation import BASELINE, words
 from voicevote.report import canvas
 
 MOST_POINTS = 2000

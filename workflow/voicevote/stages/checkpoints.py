@@ -20,6 +20,16 @@ def run(
     planned: str,
 ) -> None:
     """`settings` has a section for each neural converter; see `checkpoints.edits` for `planned`."""
+    described = provide(source, settings)
+    found = state(f for name in settings for f in needed(name, settings[name], source).values())
+    record = {"converters": described, "planned": planned, "found": found}
+    checkpoints.write_text(json.dumps(record, indent=2))
+
+
+def provide(
+    source: Mapping[str, Any], settings: Mapping[str, Mapping[str, Any]]
+) -> dict[str, dict[str, dict[str, str]]]:
+    """Each converter's files by role."""
     files = {name: needed(name, section, source) for name, section in settings.items()}
     problems = []
     for name, roles in files.items():
@@ -30,16 +40,18 @@ def run(
             except InputError as error:
                 problems.append(f"{file.name}: {error}")
     refuse("The checkpoints", problems)
-    described = {
+    return {
         name: {
-            role: {"path": str(file.path), "url": file.url, "sha256": file_digest(file.path)}
+            role: {
+                "name": file.name,
+                "path": str(file.path),
+                "url": file.url,
+                "sha256": file_digest(file.path),
+            }
             for role, file in roles.items()
         }
         for name, roles in files.items()
     }
-    found = state(file for roles in files.values() for file in roles.values())
-    record = {"converters": described, "planned": planned, "found": found}
-    checkpoints.write_text(json.dumps(record, indent=2))
 
 
 def _provide(file: Checkpoint, objection: Callable[[Path], str | None]) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from voicevote import audio, converters, parquet, speech, splits
-from voicevote.converters.base import ORIGINAL, Array, Clip, Converter, Voice
-from voicevote.converters.targets import by_speaker
+from voicevote.converters import CONVERTERS
+from voicevote.converters.base import ORIGINAL, Clip, Converter, Voice, own_voices
 from voicevote.digests import code_digest, digest
 from voicevote.errors import InputError
 from voicevote.evaluation.enrolment import objection
@@ -41,6 +41,7 @@ def run(
     seed: int = 0,
     checkpoints: Path | None = None,
     neural: Mapping[str, Any] | None = None,
+    options: Mapping[str, Any] | None = None,
 ) -> None:
     """Write `voices` (a row per fold and voice) and `conversions` (per recording and voice).
 
@@ -48,30 +49,20 @@ def run(
     """
     table = pd.read_parquet(manifest)
     splits.check_targets(targets, table.speaker)
-    kind = converters.find(converter)
-    model: Converter
-    if neural and checkpoints:
-        files = json.loads(checkpoints.read_bytes())["converters"][converter]
-        model = kind.recorded(files, seed=seed, **neural)
-    else:
-        model = kind()
-    code = code_digest(kind.__module__)
-    shelf = Shelf.of(store, converter, code=code, **model.recipe)
+    files = json.loads(checkpoints.read_bytes())["converters"] if checkpoints else {}
+    model = converters.make(converter, files.get(converter), seed, neural, options)
+    maker = converters.speech(converter)
+    shelf = Shelf.of(store, maker, code=code_digest(model.__module__), **model.recipe)
     plan: dict[str, list[Voice]] = {}
     index: list[tuple[str, str, str | None, bool]] = []
-    if model.enrolled and (reason := objection(table)):
+    if CONVERTERS[converter].enrolled and (reason := objection(table)):
         notes = [f"Skipped {converter}: {reason}"]
     else:
-        sources = map(speech.sources(table).__getitem__, table.content)
-        clips = list(map(Clip, table.content, sources, table.speaker, table.seconds))
-        if kind.measure is not Converter.measure:
-            clips = _measured(
-                clips, model.measure, Shelf.of(store, f"{converter}-measures", code=code)
-            )
+        clips = clips_of(table, model, maker, store)
         plan = _plan(model, clips, table.fold.tolist(), targets, seed)
         notes = _shortfall(converter, plan, targets)
         distinct = list({voice.name: voice for fold in plan.values() for voice in fold}.values())
-        tasks = _tasks(model, clips, distinct, shelf)
+        tasks = _tasks(model, clips, CONVERTERS[maker].enrolled, distinct, shelf)
         _convert(converter, model, tasks, distinct, shelf)
         index = [
             (utterance, voice.name, task.keys.get(voice), voice is not ORIGINAL)
@@ -85,11 +76,15 @@ def run(
     parquet.write(conversions, frame, converter=converter, shelf=shelf.folder.name)
 
 
-def _measured(
-    clips: list[Clip], measure: Callable[[audio.Wave], Array], shelf: Shelf
-) -> list[Clip]:
+def clips_of(table: pd.DataFrame, model: Converter, name: str, store: Path) -> list[Clip]:
+    """The manifest's recordings, with the converter's measures."""
+    sources = map(speech.sources(table).__getitem__, table.content)
+    clips = list(map(Clip, table.content, sources, table.speaker, table.seconds))
+    if type(model).measure is Converter.measure:
+        return clips
+    shelf = Shelf.of(store, f"{name}-measures", code=code_digest(model.__module__))
     todo = {clip.content: clip for clip in clips if clip.content not in shelf}.values()
-    rows = in_threads(lambda clip: {"key": clip.content, "measures": measure(clip.read())}, todo)
+    rows = in_threads(lambda c: {"key": c.content, "measures": model.measure(c.read())}, todo)
     shelf.add(progress(rows, "Measuring voices", len(todo)))
     stored = {row["key"]: row["measures"] for row in shelf.read(clip.content for clip in clips)}
     return [replace(clip, measures=stored[clip.content]) for clip in clips]
@@ -122,12 +117,12 @@ def _shortfall(
     return []
 
 
-def _tasks(model: Converter, clips: list[Clip], voices: list[Voice], shelf: Shelf) -> list[Task]:
+def _tasks(
+    model: Converter, clips: list[Clip], enrolled: bool, voices: list[Voice], shelf: Shelf
+) -> list[Task]:
     """Each clip with its key in each voice that takes it."""
-    enrolment = {speaker: Voice(speaker, own) for speaker, own in by_speaker(clips).items()}
     tasks = []
-    for clip in clips:
-        source = enrolment[clip.speaker] if model.enrolled else Voice(clip.speaker, [clip])
+    for clip, source in zip(clips, own_voices(clips, enrolled), strict=True):
         keys = {
             voice: clip.content
             if voice is ORIGINAL

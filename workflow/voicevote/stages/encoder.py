@@ -9,9 +9,17 @@ from voicevote.encoders import FAMILIES, hub, weights
 from voicevote.errors import InputError
 from voicevote.finetune import check_family
 
+EARLY = 2 / 3  # of the layers; the rest hold mostly the words
+
 
 def run(
-    encoder: Path, model: str, layers: str | Sequence[int], padded: bool, finetuned: bool = False
+    encoder: Path,
+    model: str,
+    layers: str | Sequence[int],
+    padded: bool,
+    pooling: Sequence[str] = ("mean",),
+    trim: bool = False,
+    finetuned: bool = False,
 ) -> None:
     folder = hub.locate(model)
     config = json.loads((folder / "config.json").read_bytes())
@@ -25,12 +33,15 @@ def run(
     if padded and family != "whisper":
         raise InputError(f"features.padded is for Whisper, and {model} is a {family} model.")
     available = range(config.get("encoder_layers", config.get("num_hidden_layers")) + 1)
+    named = {"all": available, "early": available[: round(EARLY * available[-1]) + 1]}
     try:
-        chosen = available if isinstance(layers, str) else {available[layer] for layer in layers}
+        chosen = named[layers] if isinstance(layers, str) else {available[n] for n in layers}
     except IndexError:
         raise InputError(
             f"features.layers is {layers}, but {model} has layers 0 to {available[-1]}."
         ) from None
+    if list(pooling) == ["units"] and not max(chosen):
+        raise InputError("features.pooling is only units, and layer 0 has none.")
     description = {
         "model": model,
         "revision": None if weights.local(model) else folder.name,
@@ -38,5 +49,7 @@ def run(
         "sha256": {file.name: file_digest(file) for file in weights.model_files(folder)},
         "layers": sorted(chosen),
         "padded": padded,
+        "pooling": sorted(pooling),
+        "trim": trim,
     }
     encoder.write_text(json.dumps(description, indent=2))

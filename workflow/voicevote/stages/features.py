@@ -3,20 +3,16 @@
 import json
 import logging
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from pickle import UnpicklingError
 
 import numpy as np
 import pandas as pd
 import torch
-from safetensors import SafetensorError
 
 from voicevote import parquet, speech
 from voicevote.digests import code_digest
-from voicevote.encoders import FAMILIES, hub
-from voicevote.encoders.base import Encoder, Options
-from voicevote.errors import InputError
+from voicevote.encoders import FAMILIES, hub, loading
+from voicevote.encoders.base import Encoder
 from voicevote.networks import hardware
 from voicevote.parallel import in_threads, progress
 from voicevote.store import Row, Shelf
@@ -40,14 +36,14 @@ def run(
     `centres` has each voice's mean vector, if there are several voices to compare.
     """
     described = json.loads(encoder.read_bytes())
-    module, attribute = FAMILIES[described["family"]]
+    module, _ = FAMILIES[described["family"]]
     place, dtype = hardware.choose(device, precision)
     shelf = Shelf.of(
         store,
         described["family"],
         code=code_digest(module),
         precision=str(dtype),
-        **{key: described[key] for key in ("sha256", "layers", "padded")},
+        **{key: described[key] for key in ("sha256", *loading.SETTINGS)},
     )
     index = pd.read_parquet(conversions)
     todo = {key: None for key in index.key.dropna() if key not in shelf}
@@ -56,13 +52,7 @@ def run(
         # features whatever the number of cores.
         torch.set_num_threads(1)
         folder = hub.locate(described["model"], described["revision"])
-        options = Options(described["layers"], described["padded"], dtype, place)
-        try:
-            model: Encoder = getattr(import_module(module), attribute)(folder, options)
-        except (SafetensorError, UnpicklingError) as error:
-            raise InputError(
-                f"The weights in {folder} cannot be loaded: they are damaged, or hold code."
-            ) from error
+        model = loading.load(described, folder, place, dtype)
         converted = Shelf(audio_store / parquet.about(conversions)["shelf"])
         # Kernels are compiled for each length, so equal lengths should meet while theirs is cached.
         sources = speech.sources(pd.read_parquet(manifest).sort_values("seconds"))
@@ -89,9 +79,4 @@ def _centres(index: pd.DataFrame, shelf: Shelf) -> pd.DataFrame:
 
 def _encode(model: Encoder, task: tuple[str, speech.Reader]) -> Row:
     key, read = task
-    vector = model.encode(read())
-    if not np.isfinite(vector).all():
-        raise InputError(
-            "The encoder gave features that are not finite: its weights may be damaged."
-        )
-    return {"key": key, "features": vector}
+    return {"key": key, "features": loading.features(model, read())}

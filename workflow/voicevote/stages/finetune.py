@@ -12,14 +12,17 @@ import pandas as pd
 import torch
 
 from voicevote import fits, parquet, speech
+from voicevote.classifiers import calibration
+from voicevote.classifiers.base import Mask
 from voicevote.digests import code_digest, digest
 from voicevote.encoders import hub
 from voicevote.finetune import check_family
 from voicevote.finetune.checkpoint import Checkpoint
 from voicevote.finetune.frames import Frames
+from voicevote.finetune.inference import logits, probabilities_of
 from voicevote.finetune.lesson import Lesson
 from voicevote.finetune.network import Network
-from voicevote.finetune.training import predict, train
+from voicevote.finetune.training import train
 from voicevote.networks import hardware
 from voicevote.parallel import cores
 from voicevote.store import Row, Shelf
@@ -33,6 +36,7 @@ def run(
     conversions: Path,
     encoder: Path,
     probabilities: Path,
+    validation: Path,
     audio_store: Path,
     store: Path,
     converter: str,
@@ -41,7 +45,6 @@ def run(
     device: str,
     precision: str,
 ) -> None:
-    """Write `probabilities`: a row per test recording and classifier, in the order of `labels`."""
     described = json.loads(encoder.read_bytes())
     check_family(described["model"], described["family"])
     place, dtype = hardware.choose(device, precision)
@@ -73,9 +76,8 @@ def run(
             curve = train(
                 network, frames, lesson.training, lesson.validation, finetune, seed, saved
             )
-            tested = np.zeros((len(lesson.test), len(labels)))
-            tested[:, np.isin(labels, lesson.classes)] = predict(network, frames, lesson.test)
-        return {"key": fit.key, "name": name, "probabilities": tested.ravel(), **curve}
+            outcome = _outcome(network, frames, lesson, np.isin(labels, lesson.classes), len(table))
+        return {**fits.record(fit, outcome, shelf), "name": name, **curve}
 
     planned = _plan(table, voices, conversions, seed)
     trained = 0
@@ -85,7 +87,25 @@ def run(
             trained += 1
         Checkpoint(shelf.folder, fit.key).remove()
     log.info("%s: trained %d classifiers.", converter, trained)
-    fits.write(probabilities, table, voices, [fit for fit, _ in planned], shelf, converter)
+    fits.write(
+        probabilities, validation, table, voices, [fit for fit, _ in planned], shelf, converter
+    )
+
+
+def _outcome(
+    network: Network, frames: Frames, lesson: Lesson, taught: Mask, recordings: int
+) -> fits.Outcome:
+    """Calibrated by one temperature, on the validation speakers."""
+    scores = logits(network, frames.of(example.keys for example in lesson.validation))
+    truth = np.array([example.label for example in lesson.validation])
+    sharpness = calibration.sharpness(scores[truth >= 0], truth[truth >= 0])
+    held_out = np.full((recordings, len(taught)), np.nan)
+    held_out[lesson.places] = probabilities_of(scores, sharpness, taught)
+    tested = probabilities_of(logits(network, frames.of(lesson.test)), sharpness, taught)
+    weights = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
+    return fits.Outcome(
+        tested, held_out, {"sharpness": np.array([sharpness]), "taught": taught, **weights}
+    )
 
 
 def _plan(

@@ -15,6 +15,7 @@ from voicevote.report.page import write
 def run(
     summaries: Sequence[Path],
     folds: Sequence[Path],
+    selections: Sequence[Path],
     tables: Sequence[Path],
     text: Path,
     page: Path,
@@ -39,7 +40,8 @@ def run(
         title=name,
         subtitle="Each experiment's own report is in a folder beside this page's.",
         experiments=[
-            (experiment, answer.answers(experiment.summary)) for experiment in experiments
+            (experiment, answer.answers(experiment.summary, pd.read_parquet(selection)))
+            for experiment, selection in zip(experiments, selections, strict=True)
         ],
         published={name: table.printed for name, table in published.items()},
     )

@@ -47,12 +47,13 @@ def run(
         synthetic=experiment.synthetic,
         personal=personal,
         positive=None if labels.positive is None else labels.names[labels.positive],
-        answers=answer.answers(read["summary"]),
+        answers=answer.answers(read["summary"], read["selection"]),
         warnings=experiment.warnings,
         pictures=pictures.draw(
             read, trial, "people" if personal else "recordings", Gallery(figures)
         ),
-        headline=sheets.headline(read["summary"]),
+        headline=sheets.headline(read["summary"], read["selection"]),
+        selection=sheets.selection(read["selection"]),
         published={
             name: [p._replace(caption=p.caption.split(": ", 1)[-1]) for p in table.printed]
             for name, table in published.items()

@@ -20,6 +20,7 @@ def run(
     manifest: Path,
     predictions: Path,
     people: Path,
+    choices: Path,
     tables: Sequence[Path],
     text: Path,
     name: str,
@@ -55,6 +56,7 @@ def run(
         "speakers": summary.by_speaker(recordings),
         "groups": summary.by_group(trials, groups, metric),
         "confounds": confounds.score(corpus, baselines, main, unit),
+        "selection": pd.read_parquet(choices),
         "ensemble": ensemble.diagnostics(recordings),
         "targets": ensemble.curve(main, headline),
         "distortion": ensemble.distortion(recordings, means),
@@ -85,7 +87,9 @@ def run(
 
     title = f"{experiment.title}: {described['subtitle']}"
     sections = [
-        display.render(overall, headline, title, [*warnings, *notes]),
+        display.render(
+            overall, headline, title, [*words.choices(numbers["selection"]), *warnings, *notes]
+        ),
         *(display.render_check(pd.read_parquet(c), parquet.about(c)["notes"]) for c in checks),
     ]
     text.write_text("\n".join(filter(None, sections)), encoding="utf-8")

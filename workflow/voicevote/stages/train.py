@@ -12,7 +12,7 @@ import pandas as pd
 from voicevote import converters, fits, parquet
 from voicevote.classifiers import CLASSIFIERS, model
 from voicevote.classifiers.base import Array, Mask
-from voicevote.converters.base import Converter
+from voicevote.converters.base import ADAPTER, Converter
 from voicevote.digests import code_digest
 from voicevote.features import load
 from voicevote.parallel import progress
@@ -26,13 +26,13 @@ def run(
     voices: Path,
     features: Path,
     probabilities: Path,
+    validation: Path,
     feature_store: Path,
     store: Path,
     converter: str,
     classifier: Mapping[str, Any],
     seed: int,
 ) -> None:
-    """Write `probabilities`: a row per test recording and classifier, in the order of `labels`."""
     table = pd.read_parquet(manifest)
     adapter: type[Converter] = converters.find(converter)
     code = code_digest(__name__, adapter.__module__, CLASSIFIERS[classifier["kind"]][0])
@@ -40,6 +40,7 @@ def run(
         store,
         classifier["kind"],
         code=code,
+        adapter=adapter.__name__,
         features=parquet.about(features)["shelf"],
         classifier=classifier,
         seed=seed,
@@ -49,36 +50,44 @@ def run(
 
     def row(fit: fits.Fit) -> Row:
         views = [vectors()[voice] for voice in fit.voices]
-        tested = predict_fold(table, fit.fold, views, fit.targets, adapter, classifier, seed)
-        return {"key": fit.key, "probabilities": tested.ravel()}
+        return fits.record(fit, train(table, fit, views, adapter, classifier, seed), shelf)
 
     todo = [fit for fit in planned if fit.key not in shelf]
     shelf.add(map(row, progress(todo, f"Training ({converter})", len(todo))))
     log.info("%s: trained %d classifiers.", converter, len(todo))
-    fits.write(probabilities, table, voices, planned, shelf, converter)
+    fits.write(probabilities, validation, table, voices, planned, shelf, converter)
 
 
-def predict_fold(
+def train(
     table: pd.DataFrame,
-    fold: str,
+    fit: fits.Fit,
     views: list[Array],
-    targets: list[str],
     adapter: type[Converter],
     classifier: Mapping[str, Any],
     seed: int,
-) -> Array:
-    """Probabilities for the fold's recordings from one classifier on all the given voices."""
+) -> fits.Outcome:
+    """One classifier on all the given voices."""
     names, labels = np.unique(table.label.to_numpy(str), return_inverse=True)
     speakers = table.speaker.to_numpy(str)
-    training, validation, test = fits.parts(table, fold)
-    views = [adapter.adapt(view, speakers, training) for view in views]
+    training, validation, test = fits.parts(table, fit.fold)
+    learnt = [adapter.learn(view[training], speakers[training]) for view in views]
+    views = [adapter.adapt(view, speakers, own) for view, own in zip(views, learnt, strict=True)]
+    taken = np.any([~np.isnan(view[:, 0]) for view in views], axis=0)
+    training, validation = training & taken, validation & taken
 
     def speech(rows: Mask) -> model.Speech:
-        rows = rows & np.any([~np.isnan(view[:, 0]) for view in views], axis=0)
         features = np.stack([view[rows] for view in views])
-        return model.Speech(features, labels[rows], speakers[rows], np.array(targets))
+        return model.Speech(features, labels[rows], speakers[rows], np.array(fit.targets))
 
-    fitted = model.fit(
-        speech(training), speech(validation) if validation.any() else None, classifier, seed
-    )
-    return fitted.predict(np.stack([view[test] for view in views]), len(names))
+    taught = speech(training)
+    fitted = model.fit(taught, speech(validation) if validation.any() else None, classifier, seed)
+    held_out = np.full((len(table), len(names)), np.nan)
+    places = np.eye(len(names))[fitted.model.classes]
+    held_out[training if fitted.validated is taught else validation] = fitted.probabilities @ places
+    tested: Array = np.empty((0, len(names)))
+    if test.any():
+        tested = fitted.model.predict(np.stack([view[test] for view in views]), len(names))
+    adapters = {
+        ADAPTER.format(n) + key: v for n, own in enumerate(learnt) for key, v in own.items()
+    }
+    return fits.Outcome(tested, held_out, {**fitted.model.arrays(), **adapters}, fitted.c)

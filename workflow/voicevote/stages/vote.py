@@ -8,33 +8,40 @@ import pandas as pd
 
 from voicevote import parquet
 from voicevote.errors import InputError
+from voicevote.evaluation import AUTO, SELECTED, SELECTORS, selection
 from voicevote.evaluation.predictions import of_people, personal, rows
 
 
 def run(
     manifest: Path,
     probabilities: Sequence[Path],
+    validation: Sequence[Path],
     predictions: Path,
     people: Path,
+    choices: Path,
     metric: str,
     synthetic: bool,
 ) -> None:
     """`people` is empty unless the label belongs to the person."""
     table = pd.read_parquet(manifest)
+    labels = sorted(set(table.label))
     notes = [note for path in [*probabilities, manifest] for note in parquet.about(path)["notes"]]
+    candidates = selection.choose(table, validation)
+    if candidates.empty:
+        raise InputError("\n".join(["No converter is left; add none to converters.", *notes]))
 
     def predict(by_person: bool) -> pd.DataFrame:
-        frames = [f for path in probabilities for f in _systems(table, path, metric, by_person)]
-        if not frames:
-            raise InputError("\n".join(["No converter is left; add none to converters.", *notes]))
+        systems = pd.concat(f for p in probabilities for f in _systems(table, p, metric, by_person))
+        frames = [*_selected(systems, candidates, labels), systems]
         return pd.concat(frames).assign(synthetic=synthetic).astype({"target": "str"})
 
-    labels, recordings = sorted(set(table.label)), predict(by_person=False)
+    recordings = predict(by_person=False)
     parquet.write(predictions, recordings, labels=labels, notes=notes)
     persons = (
         predict(by_person=True) if personal(recordings) else recordings[:0].drop(columns="file")
     )
     parquet.write(people, persons, labels=labels)
+    parquet.write(choices, candidates.drop(columns="fits"))
 
 
 def _systems(
@@ -51,3 +58,18 @@ def _systems(
         yield from rows(
             cases, blocks, voices, labels, metric, about["converter"], about["enrolled"]
         )
+
+
+def _selected(
+    systems: pd.DataFrame, candidates: pd.DataFrame, labels: Sequence[str]
+) -> Iterator[pd.DataFrame]:
+    """Each fold's chosen system's rows again, under the selector's name."""
+    groups, columns = systems.groupby(["fold", "converter", "method"]), [f"p_{n}" for n in labels]
+    for selector in SELECTORS:
+        for choice in candidates[candidates[selector]].itertuples():
+            own = groups.get_group((choice.fold, choice.converter, choice.method))
+            own = own.assign(converter=selector, method=SELECTED, enrolled=selector != AUTO)
+            own[columns] = selection.calibrated(
+                choice.method, own[columns].to_numpy(), choice.sharpness
+            )
+            yield own

@@ -1,0 +1,111 @@
+"""Choose among the systems that were fitted on all speakers, and write it as a model."""
+
+import json
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from voicevote import converters, fits, parquet
+from voicevote.converters import CONVERTERS
+from voicevote.encoders import hub, loading, weights
+from voicevote.errors import InputError
+from voicevote.evaluation import selection
+from voicevote.model import CLASSIFIER, ENCODER, card, voices
+from voicevote.stages import convert
+
+REFERENCES = (
+    "what it needs of its target speakers is enough to rebuild their speech or voices. "
+    "`model: {references: true}` allows that."
+)
+
+
+def run(
+    manifest: Path,
+    encoder: Path,
+    checkpoints: Path,
+    folder: Path,
+    audio_store: Path,
+    store: Path,
+    config: Mapping[str, Any],
+    conversions: Mapping[str, Mapping[str, Any]],
+    withheld: Sequence[str],
+    validation: Sequence[Path] = (),
+) -> None:
+    """`conversions` has each converter's settings. Those `withheld` were not allowed to compete."""
+    table = pd.read_parquet(manifest)
+    notes = [f"{name} was left out of the choice, since {REFERENCES}" for name in withheld]
+    notes += [note for path in validation for note in parquet.about(path)["notes"]]
+    if not validation or (systems := selection.choose(table, validation)).empty:
+        raise InputError("\n".join(["No converter is left to make a model of.", *notes]))
+    (index,) = selection.best(systems)
+    chosen = systems.loc[index]
+    about = next(a for a in map(parquet.about, validation) if a["converter"] == chosen.converter)
+
+    folder.mkdir(parents=True)
+    for number, key in enumerate(chosen.fits):
+        kept = fits.parameters(store / about["shelf"], key)
+        shutil.copyfile(kept, folder / CLASSIFIER.format(number))
+    settings = dict(conversions[chosen.converter])
+    targets, seed = settings.pop("targets", 1), settings.get("seed", 0)
+    files = json.loads(checkpoints.read_bytes())["converters"].get(chosen.converter, {})
+    converter = converters.make(chosen.converter, files, **settings)
+    clips = convert.clips_of(table, converter, converters.speech(chosen.converter), audio_store)
+    entries = voices.write(folder, converter, converter.voices(clips, targets, seed))
+    if files:
+        pinned = {file["name"]: file["sha256"] for file in files.values()}
+        place = Path(config["checkpoints"]["folder"]).expanduser().absolute()
+        settings["checkpoints"] = {"folder": str(place), "sha256": pinned}
+
+    shown = systems[["converter", "method", "loss", "uar", "c"]].assign(
+        chosen=systems.index == index
+    )
+    card.write(
+        folder,
+        {
+            "name": config["name"],
+            "labels": about["labels"],
+            "system": {
+                "converter": chosen.converter,
+                "method": chosen.method,
+                "enrolled": bool(chosen.enrolled),
+                "sharpness": float(chosen.sharpness),
+                "classifier": config["classifier"]["kind"],
+                "precision": config["features"]["precision"],
+            },
+            "conversion": settings,
+            "voices": entries,
+            "encoder": _encoder(json.loads(encoder.read_bytes()), folder / ENCODER),
+            "training": {
+                "recordings": len(table),
+                "speakers": table.speaker.nunique(),
+                "seconds": round(table.seconds.sum(), 1),
+                "labels": table.label.value_counts().sort_index().to_dict(),
+            },
+            "validation": json.loads(shown.to_json(orient="records")),
+            "notes": [*_warnings(config, chosen.converter), *notes],
+        },
+    )
+
+
+def _encoder(described: Mapping[str, Any], destination: Path) -> dict[str, Any]:
+    """Copy what is used of it, so that the model needs no other folder and no network."""
+    source = hub.locate(described["model"], described["revision"])
+    destination.mkdir()
+    loading.family(described).export(source, described["layers"], destination)
+    for name in weights.SETTINGS:
+        if (source / name).exists():
+            shutil.copyfile(source / name, destination / name)
+    return {**described, "model": described["model"] if described["revision"] else source.name}
+
+
+def _warnings(config: Mapping[str, Any], converter: str) -> Iterator[str]:
+    if config["corpus"]["format"] == "demo":
+        yield "It was trained on synthetic speech, and says nothing about people."
+    if CONVERTERS[converter].neural:
+        yield (
+            "Its target speakers' speech or voices can be rebuilt from it. "
+            "Share it only with those who may hear them."
+        )
