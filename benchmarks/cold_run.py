@@ -47,10 +47,10 @@ def main() -> None:
     rows = [{"run": f"plain loop, from {len(sample)} files", "seconds": plain}]
     with tempfile.TemporaryDirectory() as scratch:
         for title, precision, kind in [
-            ("cold, float32", "float32", "svm"),
-            ("cold, default precision", "auto", "svm"),
-            ("nothing changed", "auto", "svm"),
-            ("classifier changed to ridge", "auto", "ridge"),
+            ("cold, float32", "float32", "ridge"),
+            ("cold, default precision", "auto", "ridge"),
+            ("nothing changed", "auto", "ridge"),
+            ("classifier changed to svm", "auto", "svm"),
             ("classifier changed to mlp", "auto", "mlp"),
             ("classifier changed to xgboost", "auto", "xgboost"),
         ]:

@@ -10,4 +10,4 @@ corpus:
 features:
   model: openai/whisper-base
 
-converters: [none, subspace, warp]
+converters: [none, warp, warp-subspace]

@@ -12,5 +12,5 @@ split:
 features:
   model: openai/whisper-base
 
-# A diagnosis belongs to the speaker, so the enrolled converters, world and subspace, do not apply.
+# A diagnosis belongs to the speaker, so the enrolled converters do not apply.
 converters: [none, warp]

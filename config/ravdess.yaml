@@ -11,10 +11,11 @@ corpus:
 # The most accurate settings that inner validation found for a quarter of an hour on two cores.
 features:
   model: openai/whisper-small
-  layers: [1, 2, 3, 4, 5, 6]
   trim: true
 
 converters: [none, warp, warp-subspace]
+warp:
+  factors: [0.92, 1, 1.08, 1.17]
 
 # warp only resamples, so there is little for the conversion check to find.
 check:

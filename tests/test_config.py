@@ -38,7 +38,7 @@ def test_defaults_suit_a_real_corpus():
         ({"targets": 0}, "targets: 0 is less than"),
         ({"targets": 2.5}, "targets: 2.5"),
         ({"targets": [1]}, "targets: 1 must be text; put it in quotes"),
-        ({"features": {"layers": "last"}}, "features.layers: give all, or a list"),
+        ({"features": {"layers": "last"}}, "features.layers: give early, half, all, or a list"),
         ({"features": {"padded": "maybe"}}, "features.padded"),
         ({"split": {"folds": 3, "column": "f"}}, "split: give column or folds, not both"),
         ({"name": "../up"}, "name: use up to 100 letters"),

@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 
 from support import clip_of, f0_of, formant_of, vowel
-from voicevote import converters
+from voicevote import config, converters
 from voicevote.audio import RATE
 from voicevote.converters import vocoder
 from voicevote.converters.base import ORIGINAL, Voice
 from voicevote.errors import InputError
 
-pitch, world, warp = (converters.find(name)() for name in ["pitch", "world", "warp"])
+pitch, world = converters.make("pitch"), converters.make("world")
+warp = converters.make("warp", options=config.resolve({"corpus": {"format": "demo"}})["warp"])
 
 
 def voice_of(converter, *waves):

@@ -1,6 +1,4 @@
 import copy
-import io
-
 import numpy as np
 import pytest
 import torch
@@ -37,8 +35,12 @@ def frames_of(network):
     return {key: network.front_end(wave) for key, wave in waves.items()}
 
 
+class Unrounded(dict):
+    of = Frames.of
+
+
 def one_step(network, folder):
-    frames = Frames(io.BytesIO(), frames_of(network).items())
+    frames = Unrounded(frames_of(network))
     examples = [Example([key], int(key) % 3) for key in frames]
     return train(network, frames, examples, examples, RECIPE, 0, Checkpoint(folder, "fit"))
 
@@ -60,11 +62,11 @@ def test_a_padded_batch_gives_the_recipe_on_each_recording_alone(tmp_path, famil
     extractor = transformers.Wav2Vec2FeatureExtractor.from_pretrained(tmp_path)
     waves = [vowel(120, seconds=0.3), vowel(200, seconds=1.0)]
     together = network([network.front_end(wave) for wave in waves])
-    for wave, logits in zip(waves, together, strict=True):
+    for wave, found in zip(waves, together, strict=True):
         inputs = extractor(wave, sampling_rate=RATE, return_tensors="pt").input_values
         last = model(inputs).last_hidden_state[0]
         pooled = torch.nn.functional.layer_norm(last, last.shape).mean(dim=0)
-        torch.testing.assert_close(logits, network.head.weight @ pooled, atol=1e-4, rtol=0)
+        torch.testing.assert_close(found, network.head.weight @ pooled, atol=1e-4, rtol=0)
 
 
 def test_a_step_moves_each_part_by_its_rate_and_the_front_end_not_at_all(tmp_path):

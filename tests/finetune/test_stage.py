@@ -98,7 +98,7 @@ def test_it_learns_and_keeps_its_curve(study, caplog, precision):
 def test_the_best_epoch_is_tested_and_stalls_lower_both_rates(study, monkeypatch):
     step = torch.optim.Adam.step
     rates, answers = [], iter([[0, 0, 0], [0, 1, 2], [0, 0, 0], [0, 1, 0]] * 2)
-    monkeypatch.setattr(training, "predict", lambda *_: torch.eye(3)[next(answers)])
+    monkeypatch.setattr(training, "logits", lambda *_: np.eye(3)[next(answers)])
     monkeypatch.setattr(
         torch.optim.Adam,
         "step",
@@ -190,7 +190,7 @@ def test_finished_fits_are_kept_and_the_table_is_as_any_classifiers(study, monke
     )
     tables = [pd.read_parquet(path).drop(columns="probabilities") for path in (ours, theirs)]
     pd.testing.assert_frame_equal(*tables)
-    assert parquet.about(ours) == parquet.about(theirs)
+    assert parquet.about(ours) | {"shelf": ""} == parquet.about(theirs) | {"shelf": ""}
 
 
 @pytest.mark.parametrize("val", ["val", "train"])

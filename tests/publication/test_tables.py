@@ -22,6 +22,8 @@ def experiment(name, folds, quotes=""):
         predicted("ab" * 24, own, np.repeat(np.arange(12), 4).astype(str), converter)
         for converter, own in (("none", voices[:1]), ("diffvc", voices))
     )
+    chosen = rows.query("converter == 'diffvc' and method == 'pooled'")
+    rows = pd.concat([chosen.assign(converter="auto", method="selected"), rows])
     rows["fold"] = np.array(folds)[rows.speaker.astype(int) % len(folds)]
     summary, by_fold = summarise(Trial.of(rows, Labels(["a", "b"], 1, [0, 2]), 0))
     summary["headline"] = summary.metric == "accuracy"

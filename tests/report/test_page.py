@@ -83,8 +83,9 @@ def test_the_page_is_whole_offline_and_safe_to_share(make, corpus, small_whisper
 
     figures = sorted((tmp_path / "run/figures").iterdir())
     assert [figure.stem for figure in figures] == [
-        *("bounds", "calibration", "confusion-none", "confusion-warp", "differences"),
+        *("bounds", "calibration", "confusion-auto", "confusion-none", "confusion-warp"),
         *(
+            "differences",
             "distortion-warp",
             "groups-1-site-script-src-x-a",
             "roc",

@@ -35,6 +35,7 @@ def run(corpus, tmp_path, monkeypatch):
     names = ("store", "manifest", "encoder", "listener", "voices", "conversions", "check", "csv")
     files = SimpleNamespace(**{name: tmp_path / name for name in names})
     monkeypatch.setattr(converters, "find", lambda name: Known)
+    monkeypatch.setitem(converters.CONVERTERS, "known", converters.CONVERTERS["pitch"])
     monkeypatch.setattr(Known, "__module__", Converter.__module__)
 
     def run(effect, model="openai/whisper-tiny", transcripts=0):

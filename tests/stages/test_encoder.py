@@ -13,6 +13,11 @@ from voicevote.stages import encoder
 def test_layers_are_counted_from_either_end(small_whisper, tmp_path):
     encoder.run(tmp_path / "out", str(small_whisper), [-1, 0, 2], padded=False)
     assert json.loads((tmp_path / "out").read_text())["layers"] == [0, 2]
+    for name, layers in {"half": [0, 1], "early": [0, 1], "all": [0, 1, 2]}.items():
+        encoder.run(tmp_path / "out", str(small_whisper), name, padded=False)
+        assert json.loads((tmp_path / "out").read_text())["layers"] == layers
+    with pytest.raises(InputError, match="layer 0 has none"):
+        encoder.run(tmp_path / "out", str(small_whisper), [0], False, ["units"])
     with pytest.raises(InputError, match="has layers 0 to 2"):
         encoder.run(tmp_path / "out", str(small_whisper), [3], padded=False)
 

@@ -36,9 +36,9 @@ def test_no_test_speaker_reaches_targets_scaling_calibration_or_tuning(run, corp
     """s01 and s04 are tested together. Whatever is done to them, s04's predictions stay put.
 
     s01 gets other audio, an extreme pitch and the most recordings, and both get other labels. Any
-    use of them in choosing voices, scaling, calibrating or fitting would show in s04's results.
+    use of them in choosing voices or systems, or in scaling, calibrating or fitting, would show.
     """
-    converters = LIGHT if kind == "svm" else ["subspace", "world"]
+    converters = LIGHT if kind == "ridge" else ["subspace", "world"]
     settings = {"classifier": {"kind": kind, "rounds": 5}, "converters": converters}
 
     def rows():
@@ -58,7 +58,7 @@ def test_no_test_speaker_reaches_targets_scaling_calibration_or_tuning(run, corp
     ]
     after, _ = run(corpus, altered, **settings)
 
-    assert set(after.converter) == set(converters)
+    assert set(after.converter) - {"auto"} == {"auto-enrolled", *converters}
     pd.testing.assert_frame_equal(
         of_speaker(after, "s04"), of_speaker(before, "s04"), check_exact=True
     )
@@ -71,7 +71,7 @@ def test_only_enrolled_systems_use_a_test_speakers_other_recordings(run, corpus)
     before, _ = run(corpus, listing(corpus))
     write_wave(corpus / "weary/s04/take2.flac", vowel(400))
     after, _ = run(corpus, listing(corpus))
-    for converter in LIGHT:
+    for converter in ["auto", *LIGHT]:
         old, new = (
             of_speaker(table, "s04").query(
                 f"converter == '{converter}' and utterance == 'tense/s04/take1.flac'"
@@ -79,7 +79,7 @@ def test_only_enrolled_systems_use_a_test_speakers_other_recordings(run, corpus)
             for table in (before, after)
         )
         moved = np.abs(old.filter(regex="^p_") - new.filter(regex="^p_")).to_numpy().max() > 1e-5
-        assert moved == new.enrolled.all() == (converter in ("world", "subspace"))
+        assert moved == new.enrolled.all() == (converter in ("world", "subspace", "warp-subspace"))
 
 
 def test_labels_and_file_names_do_not_reach_conversion_or_features(run, corpus, tmp_path):
@@ -87,7 +87,7 @@ def test_labels_and_file_names_do_not_reach_conversion_or_features(run, corpus, 
         return {
             part
             for part in tmp_path.glob("run/store/*/*")
-            if not part.parent.name.startswith("svm")
+            if not part.parent.name.startswith("ridge")
         }
 
     rows = listing(corpus)
@@ -118,11 +118,11 @@ def test_labels_that_mean_nothing_leave_every_system_but_the_oracle_at_chance(ru
     shuffled = pd.concat(
         [uar(table.groupby("speaker").label.transform(rng.permutation)) for _ in range(3)], axis=1
     )
-    assert len(shuffled) == 20
+    assert len(shuffled) == 4 * len(LIGHT) + 2
     assert (shuffled.mean(axis=1) - 0.25).abs().max() < 0.05
 
     speakers = table.speaker.unique()
     draws = [dict(zip(speakers, rng.permutation(["x", "y"] * 15), strict=True)) for _ in range(6)]
     by_speaker = pd.concat([uar(table.speaker.map(draw)) for draw in draws], axis=1)
-    assert set(by_speaker.index.get_level_values(0)) == {"none", "pitch", "warp"}
+    assert set(by_speaker.index.get_level_values(0)) == {"auto", "none", "pitch", "warp"}
     assert (by_speaker.mean(axis=1) - 0.5).abs().max() < 0.1

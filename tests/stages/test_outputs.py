@@ -25,7 +25,7 @@ def run(corpus, small_whisper, tmp_path):
 def test_the_summary_is_what_the_predictions_give(run, corpus):
     predictions, summary = run(listing(corpus), converters=["none", "world"], targets=3)
     assert " ".join(predictions.columns).startswith(COLUMNS)
-    assert len(summary) == 2 * 5 * 5
+    assert len(summary) == (2 * 5 + 2) * 5
     assert ((summary.ci_low <= summary.value) & (summary.value <= summary.ci_high)).all()
     for row in summary[summary.metric == "uar"].itertuples():
         own = predictions[
@@ -41,6 +41,21 @@ def test_the_summary_is_what_the_predictions_give(run, corpus):
     ]
     np.testing.assert_array_equal(chosen, shares.max(axis=1))
     assert (summary[summary.converter == "none"].groupby("metric").value.nunique() == 1).all()
+
+
+def test_auto_is_in_each_fold_the_system_that_validation_chose(run, corpus, tmp_path):
+    predictions, summary = run(listing(corpus), converters=["none", "warp", "subspace"])
+    candidates = pd.read_csv(tmp_path / "run/selection.csv", dtype={"fold": str})
+    for selector, allowed in (("auto", candidates[~candidates.enrolled]), ("auto-enrolled", candidates)):
+        chosen = candidates[candidates[selector]]
+        assert list(chosen.loss) == list(allowed.groupby("fold").loss.min()[chosen.fold])
+        theirs = predictions.merge(chosen[["fold", "converter", "method"]]).set_index("utterance")
+        ours = predictions[predictions.converter == selector].set_index("utterance")
+        assert ours.predicted.to_dict() == theirs.predicted.to_dict()
+    uar = summary[summary.metric == "uar"].drop_duplicates("converter").set_index("converter")
+    assert uar.p_holm["auto"] == uar.p_value["auto"]
+    assert uar.p_holm["auto-enrolled"] >= uar.p_value["auto-enrolled"]
+    assert list(uar.enrolled[["auto", "auto-enrolled"]]) == [False, True]
 
 
 def test_stored_audio_and_features_open_as_documented(run, corpus, tmp_path):
@@ -65,7 +80,7 @@ def test_enrolled_converters_are_skipped_where_the_label_is_the_speakers(run, co
         {**row, "label": "ill" if row["speaker"] < "s04" else "well"} for row in listing(corpus)
     ]
     _, summary = run(rows, converters=["none", "world", "subspace"])
-    assert set(summary.converter) == {"none"}
+    assert set(summary.converter) == {"auto", "none"}
     text = (tmp_path / "run/text").read_text()
     assert "Skipped world: the speaker explains 100%" in text
     assert "Skipped subspace" in text
@@ -76,7 +91,7 @@ def test_enrolled_converters_are_skipped_where_the_label_is_the_speakers(run, co
 
 def test_fewer_speakers_than_targets_are_all_used_and_the_table_says_so(run, corpus, tmp_path):
     _, summary = run(listing(corpus), converters=["world"], targets=8)
-    assert set(summary.voices) == {4}
+    assert set(summary.voices[summary.converter == "world"]) == {4}
     assert "world has 4 targets, not 8" in (tmp_path / "run/text").read_text()
 
 

@@ -49,9 +49,9 @@ def test_each_converter_runs_from_its_checkpoints_to_the_summary(settings, tmp_p
     results = tmp_path / "results/study"
 
     summary = pd.read_csv(results / "tables/summary.csv")
-    assert list(summary.converter.unique()) == NEURAL
+    assert list(summary.converter.unique()) == ["auto", *NEURAL]
     assert summary.value.between(0, 1).all()
-    assert set(summary.voices) == {2}
+    assert set(summary.voices) == {0, 2}
     assert (
         pd.read_parquet(results / "predictions.parquet").filter(regex="^p_").notna().all(axis=None)
     )

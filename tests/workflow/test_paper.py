@@ -48,7 +48,9 @@ def test_all_three_run_through_with_small_models(paper, tmp_path, small_whisper,
     results = tmp_path / "results"
 
     overview = pd.read_csv(results / "paper/tables/overview.csv")
-    ours = overview[overview.source == "measured"]
+    auto = overview[overview.converter == "auto"]
+    assert auto.selected.between(0, 1).tolist() == [True] * 3
+    ours = overview[overview.source == "measured"].drop(auto.index)
     assert ours[["experiment", "converter", "metric"]].to_numpy().tolist() == [
         ["iemocap", "none", "accuracy"],
         ["iemocap", "pitch", "accuracy"],

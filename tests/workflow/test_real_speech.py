@@ -32,6 +32,6 @@ def test_four_emotions_of_emodb_are_told_apart(tmp_path):
 def test_enrolled_converters_are_skipped_on_the_minsk_vowels(tmp_path):
     uar, output = run(tmp_path, "minsk-als", "minsk-als", ["none", "world", "subspace"])
     assert "128 test recordings, 64 speakers" in output
-    assert set(uar.converter) == {"none"}
+    assert set(uar.converter) == {"auto", "none"}
     assert "Skipped world" in output
     assert "Skipped subspace" in output

@@ -82,7 +82,7 @@ def test_nothing_reruns_after_no_change_a_comment_or_an_unused_module(project):
 
 
 def test_another_classifier_needs_no_features(project, tmp_path):
-    run = project.run(classifier={"kind": "ridge"})
+    run = project.run(classifier={"kind": "svm"})
     assert set(run.jobs) == {"describe", "train", "vote", "tables", "scores"}
     project.assert_as_from_scratch(tmp_path)
 
@@ -163,7 +163,7 @@ def test_converters_share_the_original_features_and_leave_the_others_alone(proje
     summary = pd.read_csv(
         project.folder / "results" / project.settings["name"] / "tables/summary.csv"
     )
-    assert set(summary.converter) == {"world"}
+    assert set(summary.converter) == {"auto-enrolled", "world"}
 
 
 @pytest.mark.parametrize("target", ["all", "summary.csv"])

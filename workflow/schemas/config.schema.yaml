@@ -172,14 +172,14 @@ properties:
         default: openai/whisper-base
       layers:
         description: >-
-          `early` (the first two thirds), `all`, or a list of layers.
+          `early` (the first two thirds), the first `half`, `all`, or a list of layers.
           0 is the input of the first transformer layer, and -1 the last layer's output.
         type: [string, array]
-        pattern: ^(early|all)$
+        pattern: ^(early|half|all)$
         items: {type: integer}
         minItems: 1
         default: early
-        $comment: give early, all, or a list of layer numbers such as [2, 4]
+        $comment: give early, half, all, or a list of layer numbers such as [2, 4]
       pooling:
         description: >-
           What is taken of each layer over time: its output's `mean` or `deviation`, or the mean

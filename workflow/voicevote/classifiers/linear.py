@@ -33,7 +33,6 @@ def _fit(
     seed: int,
     hinge: bool,
 ) -> list[Parameters]:
-    design = _design(features)
     classes = labels.max() + 1
     signs = np.tile(np.where(labels[:, None] == np.arange(classes), 1, -1), len(weights)).astype(
         np.float32
@@ -42,7 +41,7 @@ def _fit(
     # ADMM's step size sets how fast the solution is reached, not which.
     typical = np.exp(np.log(settings["c"]).mean())
     rho = float((0.13 if hinge else 0.7) * np.sqrt(typical) * weights[weights > 0].mean())
-    solve, smooth = _ridge_maps(design, rho)
+    solve, smooth = _ridge_maps(features, rho)
     pull = costs / (costs + rho)
 
     wanted, debt = signs * (costs > 0), np.zeros_like(signs)
@@ -64,29 +63,44 @@ svm = partial(_fit, hinge=True)
 ridge = partial(_fit, hinge=False)
 
 
-def _design(features: Array) -> Array:
-    design = np.ones((len(features), features.shape[1] + 1), np.float32)
-    np.divide(features, np.float32(np.sqrt(features.shape[1])), out=design[:, :-1])
-    return design
-
-
 def score(parameters: Parameters, features: Array) -> Array:
-    return np.asarray(_design(features) @ parameters["coefficients"])
+    return _forward(features, parameters["coefficients"])
+
+
+# The design matrix is the features over the root of their width, beside a column of ones. It would
+# be as large as they are, and so only its products are formed.
+def _forward(features: Array, coefficients: Array) -> Array:
+    return np.asarray(features @ coefficients[:-1] * features.shape[1] ** -0.5 + coefficients[-1])
+
+
+def _backward(features: Array, targets: Array) -> Array:
+    return np.vstack([features.T @ targets * features.shape[1] ** -0.5, targets.sum(axis=0)])
 
 
 def _ridge_maps(
-    design: Array, rho: float
+    features: Array, rho: float
 ) -> tuple[Callable[[Array], Array], Callable[[Array], Array]]:
     """Ridge regression with penalty 1 / rho, as maps from targets to coefficients and to fits.
 
     It inverts the smaller of the two Gram matrices, so large corpora cost time in proportion.
     """
-    wide = len(design) <= design.shape[1]
-    gram = design @ design.T if wide else design.T @ design
+    rows, width = features.shape
+    wide = rows <= width
+    gram = features @ features.T if wide else features.T @ features
+    gram /= width
+    if wide:
+        gram += 1
+    else:
+        gram = np.pad(gram, (0, 1))
+        gram[-1] = gram[:, -1] = _backward(features, np.ones((rows, 1), np.float32))[:, 0]
     if rho * gram.trace() > SINGLE_PRECISION:  # the product bounds the condition number
         gram = gram.astype(np.float64)
     gram[np.diag_indices_from(gram)] += 1 / rho
     inverse = inv(gram, overwrite_a=True, assume_a="pos").astype(np.float32, copy=False)
     if wide:
-        return lambda y: design.T @ (inverse @ y), lambda y: y - inverse @ y / rho
-    return lambda y: inverse @ (design.T @ y), lambda y: design @ (inverse @ (design.T @ y))
+        return lambda y: _backward(features, inverse @ y), lambda y: y - inverse @ y / rho
+
+    def solve(targets: Array) -> Array:
+        return inverse @ _backward(features, targets)
+
+    return solve, lambda y: _forward(features, solve(y))

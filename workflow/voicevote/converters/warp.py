@@ -8,7 +8,7 @@ from voicevote.converters.base import ORIGINAL, Clip, Converter, Voice
 
 
 class Warp(Converter):
-    def __init__(self, factors: Sequence[float] = ()) -> None:
+    def __init__(self, factors: Sequence[float]) -> None:
         self.factors = factors
 
     def voices(

@@ -9,7 +9,7 @@ from voicevote.encoders import FAMILIES, hub, weights
 from voicevote.errors import InputError
 from voicevote.finetune import check_family
 
-EARLY = 2 / 3  # of the layers; the rest hold mostly the words
+SHARES = {"half": 1 / 2, "early": 2 / 3, "all": 1}  # of the layers, from the first
 
 
 def run(
@@ -33,7 +33,7 @@ def run(
     if padded and family != "whisper":
         raise InputError(f"features.padded is for Whisper, and {model} is a {family} model.")
     available = range(config.get("encoder_layers", config.get("num_hidden_layers")) + 1)
-    named = {"all": available, "early": available[: round(EARLY * available[-1]) + 1]}
+    named = {name: available[: round(share * available[-1]) + 1] for name, share in SHARES.items()}
     try:
         chosen = named[layers] if isinstance(layers, str) else {available[n] for n in layers}
     except IndexError:

@@ -1,0 +1,20 @@
+"""A model that an earlier release wrote keeps giving what it gave.
+
+format-1/ is `warp-subspace` on the demo's speech, with a one-layer Whisper of random weights.
+Never write it again: a later format gets a folder of its own.
+"""
+
+from pathlib import Path
+
+import numpy as np
+
+import voicevote
+from support import vowel, write_wave
+
+EXPECTED = None
+
+
+def test_format_1(tmp_path):
+    files = [write_wave(tmp_path / f"{f0}.wav", vowel(f0, [f0 * 4, 1900])) for f0 in (100, 160, 240)]
+    found = voicevote.load(Path(__file__).parent / "format-1").predict(files, "a")
+    np.testing.assert_allclose(found.filter(regex="^p_"), EXPECTED, atol=2e-3)
