@@ -39,6 +39,7 @@ def plain_loop(model: str, files: list[str]) -> float:
 def main() -> None:
     parser = harness.parser(__doc__)
     parser.add_argument("--sample", type=int, default=48, help="files for the plain loop")
+    parser.add_argument("--classifiers", nargs="*", default=["svm", "mlp", "xgboost"])
     arguments = parser.parse_args()
     table = harness.read_manifest(arguments.manifest)
     sample = table.file.sample(min(arguments.sample, len(table)), random_state=0)
@@ -50,9 +51,7 @@ def main() -> None:
             ("cold, float32", "float32", "ridge"),
             ("cold, default precision", "auto", "ridge"),
             ("nothing changed", "auto", "ridge"),
-            ("classifier changed to svm", "auto", "svm"),
-            ("classifier changed to mlp", "auto", "mlp"),
-            ("classifier changed to xgboost", "auto", "xgboost"),
+            *((f"classifier changed to {kind}", "auto", kind) for kind in arguments.classifiers),
         ]:
             folder = Path(scratch, precision)
             features = {"model": arguments.model, "precision": precision, "device": "cpu"}

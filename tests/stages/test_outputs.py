@@ -46,7 +46,10 @@ def test_the_summary_is_what_the_predictions_give(run, corpus):
 def test_auto_is_in_each_fold_the_system_that_validation_chose(run, corpus, tmp_path):
     predictions, summary = run(listing(corpus), converters=["none", "warp", "subspace"])
     candidates = pd.read_csv(tmp_path / "run/selection.csv", dtype={"fold": str})
-    for selector, allowed in (("auto", candidates[~candidates.enrolled]), ("auto-enrolled", candidates)):
+    for selector, allowed in (
+        ("auto", candidates[~candidates.enrolled]),
+        ("auto-enrolled", candidates),
+    ):
         chosen = candidates[candidates[selector]]
         assert list(chosen.loss) == list(allowed.groupby("fold").loss.min()[chosen.fold])
         theirs = predictions.merge(chosen[["fold", "converter", "method"]]).set_index("utterance")

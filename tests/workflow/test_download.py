@@ -29,15 +29,15 @@ def test_a_shipped_config_downloads_once_or_uses_a_local_copy(
         "md5": hashlib.md5(archive.read_bytes()).hexdigest(),
     }
 
-    assert Run(tmp_path, settings).work["encoded"] == 6
+    assert Run(tmp_path, settings, "--", "scores").work["encoded"] == 6
     assert set(pd.read_parquet(tmp_path / f"results/{name}/manifest.parquet").label) >= {"neutral"}
     archive.unlink()
-    assert "Nothing to be done" in Run(tmp_path, settings).output
+    assert "Nothing to be done" in Run(tmp_path, settings, "--", "scores").output
 
     write_wave(next(tmp_path.glob("results/_corpora/**/*.wav")), vowel(300))
     assert "manifest" in Run(tmp_path, settings, "--dry-run").jobs
 
-    local = Run(tmp_path, settings, "--config", "corpus={path: copy}")
+    local = Run(tmp_path, settings, "--config", "corpus={path: copy}", "--", "scores")
     assert "corpus" not in local.jobs
     assert local.work["encoded"] == 0
 

@@ -18,7 +18,7 @@ def run(folder, format, name, converters):
         "features": {"model": "openai/whisper-tiny"},
         "converters": converters,
     }
-    output = Run(folder, settings).output
+    output = Run(folder, settings, "--", "scores").output
     summary = pd.read_csv(folder / "results" / name / "tables/summary.csv")
     return summary[summary.metric == "uar"], output
 

@@ -87,20 +87,32 @@ def pack(wave: Wave, name: str) -> dict[str, Any]:
     Scaling means that loud audio is not clipped and faint audio is not rounded away. A wave that
     is not finite is stored as silence, and told from it by a `level` that is NaN.
     """
-    finite = np.isfinite(wave).all()
-    level = float(wave.std(dtype=np.float64)) if finite else np.nan
-    wave = wave if finite else np.zeros_like(wave)
-    gain = float(np.abs(wave).max()) or 1.0
+    level = float(wave.std(dtype=np.float64)) if np.isfinite(wave).all() else np.nan
+    samples, gain = _to_integers(wave)
     flac = io.BytesIO()
-    soundfile.write(flac, np.round(wave / gain * 32767).astype(np.int16), RATE, format="FLAC")
+    soundfile.write(flac, samples, RATE, format="FLAC")
     stored = {"bytes": flac.getvalue(), "path": f"{name}.flac"}
     return {"audio": stored, "gain": gain, "level": level}
 
 
 def unpack(row: Mapping[str, Any]) -> Wave:
     samples, _ = soundfile.read(io.BytesIO(row["audio"]["bytes"]), dtype="int16")
-    wave: Wave = samples.astype(np.float32) * (row["gain"] / 32767)
-    return wave
+    return _from_integers(samples, row["gain"])
+
+
+def as_stored(wave: Wave) -> Wave:
+    """What `pack` and `unpack` would make of it."""
+    return _from_integers(*_to_integers(wave))
+
+
+def _to_integers(wave: Wave) -> tuple[NDArray[np.int16], float]:
+    wave = wave if np.isfinite(wave).all() else np.zeros_like(wave)
+    gain = float(np.abs(wave).max()) or 1.0
+    return np.round(wave / gain * 32767).astype(np.int16), gain
+
+
+def _from_integers(samples: NDArray[np.int16], gain: float) -> Wave:
+    return np.asarray(samples.astype(np.float32) * (gain / 32767))
 
 
 def _span(file: Path, start: float, end: float) -> tuple[Wave, int]:

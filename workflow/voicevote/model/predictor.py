@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from voicevote.evaluation import selection, voting
 from voicevote.model import CLASSIFIER, ENCODER, card, heads, voices
 from voicevote.model.inputs import PROBLEM, Name, gather, require_speakers
 from voicevote.networks import hardware
-from voicevote.parallel import in_threads, progress
+from voicevote.parallel import cores, in_threads, progress
 from voicevote.stages.checkpoints import provide
 
 BATCH = 64  # recordings, whose features are held at once
@@ -78,7 +79,7 @@ class Predictor:
         for n, recording in enumerate(recordings):
             batches[recording.speaker if self.enrolled or per_speaker else n // BATCH].append(n)
         rows = (row for own in batches.values() for row in self._rows(recordings, own, per_speaker))
-        with _one_thread_each():
+        with _threads(1):
             found = dict(
                 progress(rows, "Classifying", verbose * (not per_speaker) * len(recordings))
             )
@@ -142,7 +143,11 @@ class Predictor:
         enrolled = CONVERTERS[converters.speech(self.system["converter"])].enrolled
         pairs = zip(clips, own_voices(clips, enrolled), strict=True)
         converted = in_threads(lambda pair: self._convert(*pair), pairs, self.converter.workers)
-        heard = list(in_threads(self.heads.hear, (wave for own in converted for wave in own)))
+        waves, count = chain.from_iterable(converted), len(clips) * len(self.voices)
+        # A wave for each core, but for one that would be left to run alone. It gets them all.
+        heard = list(in_threads(self.heads.hear, islice(waves, count - (count % cores() == 1))))
+        with _threads(cores()):
+            heard += map(self.heads.hear, waves)
         by_voice = {n: heard[n :: len(self.voices)] for n in range(len(self.voices))}
         if self.system["method"] == voting.POOLED:
             asked = [*((0, {n: own}) for n, own in by_voice.items()), (0, by_voice)]
@@ -152,11 +157,10 @@ class Predictor:
         return np.array([self.heads.classify(*question, speakers) for question in asked])
 
     def _convert(self, clip: Clip, source: Voice) -> list[audio.Wave]:
-        """Rounded as the store rounded the training speech."""
         others = [voice for voice in self.voices if voice is not ORIGINAL]
         waves = self.converter.convert(self.converter.read(clip), source, others)
         return [
-            clip.read() if voice is ORIGINAL else audio.unpack(audio.pack(next(waves), ""))
+            clip.read() if voice is ORIGINAL else audio.as_stored(next(waves))
             for voice in self.voices
         ]
 
@@ -189,10 +193,10 @@ def _converter(described: card.Card, device: str, checkpoints: Name | None) -> C
 
 
 @contextmanager
-def _one_thread_each() -> Iterator[None]:
-    """A recording for each core, as in training. The caller's setting comes back."""
+def _threads(count: int) -> Iterator[None]:
+    """For each of torch's operations. The caller's setting comes back."""
     threads = torch.get_num_threads()
-    torch.set_num_threads(1)
+    torch.set_num_threads(count)
     try:
         yield
     finally:

@@ -40,7 +40,6 @@ def run(
         store,
         classifier["kind"],
         code=code,
-        adapter=adapter.__name__,
         features=parquet.about(features)["shelf"],
         classifier=classifier,
         seed=seed,
