@@ -101,6 +101,6 @@ def _ridge_maps(
         return lambda y: _backward(features, inverse @ y), lambda y: y - inverse @ y / rho
 
     def solve(targets: Array) -> Array:
-        return inverse @ _backward(features, targets)
+        return np.asarray(inverse @ _backward(features, targets))
 
     return solve, lambda y: _forward(features, solve(y))
