@@ -51,6 +51,16 @@ def when(converters, file):
     )
 
 
+def final(wildcards):
+    return study.finals[wildcards.name]
+
+
+def of_final(file):
+    return lambda wildcards: collect(
+        file, name=final(wildcards).name, converter=final(wildcards).converters
+    )
+
+
 def corpus_folders(wildcards):
     return collect(CORPUS, corpus=plan(wildcards).corpora)
 

@@ -1,14 +1,4 @@
 # Between these two rules, the folder final/ goes through the same ones as any experiment.
-def final(wildcards):
-    return study.finals[wildcards.name]
-
-
-def of_final(file):
-    return lambda wildcards: collect(
-        file, name=final(wildcards).name, converter=final(wildcards).converters
-    )
-
-
 rule everyone:
     input:
         job=lambda wildcards: final(wildcards).jobs["manifest"],
