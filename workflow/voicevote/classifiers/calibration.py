@@ -24,7 +24,9 @@ class Calibration(NamedTuple):
     offsets: Array
 
     def __call__(self, scores: Array) -> Array:
-        return np.asarray(softmax(_centred(scores) @ self.matrix + self.offsets, axis=1))
+        # Not a matrix product, whose rounding may depend on a row's place among the others.
+        mixed = np.einsum("ij,jk->ik", _centred(scores), self.matrix)
+        return np.asarray(softmax(mixed + self.offsets, axis=1))
 
 
 def calibrate(scores: Array, labels: Labels, known: Mask, free: bool = True) -> Calibration:

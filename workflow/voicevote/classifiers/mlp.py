@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import torch
-from scipy.special import ndtr
 from torch import nn
 
 from voicevote.classifiers.base import Array, Labels, Parameters
@@ -59,5 +57,8 @@ def _train(
 
 
 def score(parameters: Parameters, features: Array) -> Array:
-    hidden = features @ parameters["0.weight"].T + parameters["0.bias"]
-    return np.asarray(hidden * ndtr(hidden) @ parameters["3.weight"].T + parameters["3.bias"])
+    def layer(index: int, inputs: torch.Tensor) -> torch.Tensor:
+        weight, bias = (torch.tensor(parameters[f"{index}.{name}"]) for name in ("weight", "bias"))
+        return nn.functional.linear(inputs, weight, bias)
+
+    return layer(3, nn.functional.gelu(layer(0, torch.from_numpy(features).float()))).numpy()
