@@ -108,8 +108,9 @@ def fit(
         mask = mask & speech.foreign.any(axis=0)
         if mask.any():
             means = speech.features[:, mask].mean(axis=0, where=speech.foreign[:, mask, None])
+            scaled = (means - centre) / scale
             own = scorers[subset * len(grid) :][: len(grid)]
-            scores[:, mask] = [_score(kind, scorer, (means - centre) / scale) for scorer in own]
+            scores[:, mask] = [_score(kind, scorer, scaled) for scorer in own]
             known[np.ix_(mask, np.unique(labels[subsets[subset]]))] = True
 
     places = (speech.labels[:, None] == classes).argmax(axis=1)  # another label was never tried
@@ -121,7 +122,7 @@ def fit(
 def _choose(scores: Array, labels: Labels, known: Mask) -> tuple[int, Calibration, Array]:
     """Of several scorers' held-out scores, those that have the least loss once calibrated."""
     tried = known[np.arange(len(labels)), labels]  # by a scorer that knew the recording's class
-    calibrations = [calibrate(own[tried], labels[tried], known[tried]) for own in scores]
+    calibrations = [calibrate(own, labels, known) for own in scores]
     found = [calibration(own) for calibration, own in zip(calibrations, scores, strict=True)]
     best = int(np.argmin([log_loss(p[tried], labels[tried]) for p in found]))
     return best, calibrations[best], np.where(tried[:, None], found[best], np.nan)

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,10 +24,9 @@ from voicevote.model.inputs import PROBLEM, Name, gather, require_speakers
 from voicevote.networks import hardware
 from voicevote.parallel import cores, in_threads, progress
 from voicevote.stages.checkpoints import provide
+from voicevote.store import Row
 
 BATCH = 64  # recordings, whose features are held at once
-
-Row = dict[str, Any]
 
 
 class Predictor:
@@ -42,14 +40,14 @@ class Predictor:
         self.voices = voices.read(folder, self.converter, self.card["voices"])
         count = 1 if self.system["method"] == voting.POOLED else len(self.voices)
         members = [load_file(folder / CLASSIFIER.format(number)) for number in range(count)]
-        parts = self.card, folder / ENCODER, members
+        place, dtype = hardware.choose(device, self.system["precision"])
         self.heads: heads.Heads
         if self.system["classifier"] == "finetune":
             from voicevote.model.tuned import Tuned  # transformers' models take seconds to import
 
-            self.heads = Tuned(*parts, *hardware.choose(device, self.system["precision"]))
+            self.heads = Tuned(folder / ENCODER, members, place, dtype)
         else:
-            self.heads = heads.Frozen(*parts, *hardware.choose(device, self.system["precision"]))
+            self.heads = heads.Frozen(self.card, folder / ENCODER, members, place, dtype)
 
     def predict(
         self,

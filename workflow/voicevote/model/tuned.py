@@ -11,18 +11,12 @@ from voicevote.audio import Wave
 from voicevote.classifiers.base import Array, Parameters
 from voicevote.finetune.inference import logits, probabilities_of
 from voicevote.finetune.network import Network
-from voicevote.model.card import Card
 from voicevote.model.heads import Speakers
 
 
 class Tuned:
     def __init__(
-        self,
-        card: Card,
-        encoder: Path,
-        members: Sequence[Parameters],
-        device: torch.device,
-        dtype: torch.dtype,
+        self, encoder: Path, members: Sequence[Parameters], device: torch.device, dtype: torch.dtype
     ) -> None:
         self.scales = [(arrays["sharpness"].item(), arrays["taught"]) for arrays in members]
         self.networks = []
