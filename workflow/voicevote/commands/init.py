@@ -29,7 +29,7 @@ corpus:
 
 features:
   # A Whisper, wav2vec 2.0, HuBERT or WavLM model, by hub name or folder.
-  # openai/whisper-small is a little more accurate, and takes about four times as long.
+  # openai/whisper-small takes about four times as long, and may be no better.
   model: openai/whisper-base
 
 # Each fold's training speakers choose among these; the result is the row `auto`.

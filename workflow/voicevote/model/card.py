@@ -60,12 +60,13 @@ def _readme(card: Card) -> str:
     system, training = card["system"], card["training"]
     name = words.system(system["converter"], system["method"], len(card["voices"]), False)
     chosen = next(row for row in card["validation"] if row["chosen"])
+    tuned = system["classifier"] == "finetune"
+    shares = "labels are as common as in training" if tuned else "all labels are equally common"
     paragraphs = [
         f"{card['name']}: a voicevote model for the labels {', '.join(card['labels'])}.",
         f"It is {name} with {card['encoder']['model']} and {system['classifier']}, fitted on "
         f"{words.count(training['recordings'], 'recording')} of "
-        f"{words.count(training['speakers'], 'speaker')}. Its probabilities assume that all labels "
-        "are equally common.",
+        f"{words.count(training['speakers'], 'speaker')}. Its probabilities assume that {shares}.",
     ]
     if chosen["uar"] is not None:
         paragraphs.append(
