@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint install lock
+.PHONY: demo test stress slurm conda lint install lock
 
 demo: $(READY)
 	$(BIN)/snakemake --cores all --quiet rules
@@ -10,6 +10,16 @@ demo: $(READY)
 # Test files run side by side. Threads that wait by spinning would then slow each other a hundredfold.
 test: $(READY)
 	OMP_NUM_THREADS=1 OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+stress: $(READY)
+	OMP_NUM_THREADS=1 OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -n auto --maxprocesses 4 -m stress
+
+# The demo again, through a Slurm on this machine (as root) and in the conda environments.
+slurm: demo
+	tests/platforms/cluster.sh $(BIN)/pytest -m slurm
+
+conda: demo
+	$(BIN)/pytest -m conda
 
 lint: $(READY)
 	$(BIN)/ruff check

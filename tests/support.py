@@ -179,24 +179,30 @@ def predicted(labels, voices, speakers=None, converter="x", names="ab"):
     return pd.concat(frames).assign(synthetic=False)
 
 
+def start(folder, settings, *options, root=ROOT):
+    (folder / "run.yaml").write_text(yaml.safe_dump(settings))
+    command = [sys.executable, "-m", "snakemake", "-s", root / "Snakefile", "--cores", "2"]
+    return subprocess.Popen(
+        [*command, "--configfile", "run.yaml", *options],
+        cwd=folder,
+        env={**os.environ, "no_proxy": "127.0.0.1"},
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
+    )
+
+
 class Run:
     """One call of Snakemake, as a user makes it."""
 
     def __init__(self, folder, settings, *options, root=ROOT, succeeds=True):
-        (folder / "run.yaml").write_text(yaml.safe_dump(settings))
-        command = [sys.executable, "-m", "snakemake", "-s", root / "Snakefile", "--cores", "2"]
-        process = subprocess.run(
-            [*command, "--configfile", "run.yaml", *options],
-            cwd=folder,
-            env={**os.environ, "no_proxy": "127.0.0.1"},
-            text=True,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-        )
-        self.output = process.stdout
+        process = start(folder, settings, *options, root=root)
+        self.output, _ = process.communicate()
         assert (process.returncode == 0) == succeeds, self.output
         assert "InputFunctionException" not in self.output, self.output
         self.jobs = Counter(re.findall(r"^(?:local)?rule (\w+):", self.output, re.MULTILINE))
+        self.stages = set(self.jobs) - {"describe", "all", "scores"}
         self.work = {
             verb: sum(map(int, re.findall(rf": {verb} (\d+) ", self.output)))
             for verb in ("converted", "encoded", "trained")

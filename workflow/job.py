@@ -11,4 +11,4 @@ sys.path.insert(0, snakemake.scriptdir)
 from voicevote import jobs  # noqa: E402
 
 files = dict([*snakemake.input.items(), *snakemake.output.items()])
-jobs.run(files, snakemake.log[0])
+jobs.run(files, snakemake.log[0], snakemake.wildcards.get("shard"))

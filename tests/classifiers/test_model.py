@@ -1,3 +1,5 @@
+from copy import deepcopy
+
 import numpy as np
 import pytest
 from safetensors.numpy import load, save
@@ -22,7 +24,8 @@ def speech(labels, speakers=None, separation=2.5, speaker_scale=0.0, seed=0):
 
 
 def fit(training, kind="ridge", validation=None, **settings):
-    return model.fit(training, validation, {**DEFAULTS, "kind": kind, **settings}, seed=0).model
+    copies = deepcopy((training, validation))
+    return model.fit(*copies, {**DEFAULTS, "kind": kind, **settings}, seed=0).model
 
 
 @kinds

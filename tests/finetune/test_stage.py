@@ -117,8 +117,7 @@ def test_a_killed_fit_resumes_to_the_same_result(study, monkeypatch, count):
         kill_after(patch, count)
         with pytest.raises(KilledError):
             study.run()
-    [saved] = study.folder.glob("fits/*/*")
-    saved.with_suffix(".killed.partial").touch()
+    assert [file.suffix for file in study.folder.glob("fits/*/*")] == [".checkpoint"]
     torch.manual_seed(count)
     taken = kill_after(monkeypatch, None)
     np.testing.assert_array_equal(study.run(), whole)

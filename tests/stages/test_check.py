@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from support import listing, vowel, write_manifest, write_wave
-from voicevote import config, converters, parquet
+from voicevote import config, converters, parquet, provenance
 from voicevote.check import listener as listening
 from voicevote.check.verdict import verdicts
 from voicevote.converters.base import Converter
@@ -162,12 +162,12 @@ def test_a_whisper_saved_without_its_languages_only_identifies(
     model = shutil.copytree(small_whisper, tmp_path / "model")
     (model / "generation_config.json").write_text(json.dumps(generation))
     for file in (model / "tokenizer.json", tmp_path / "encoder.json"):
-        file.write_text("{}")
+        provenance.write_json(file, {})
     listener.run(tmp_path / "out", tmp_path / "encoder.json", str(model), True)
     assert json.loads((tmp_path / "out").read_text())["transcribes"] == transcribes
 
 
 def test_the_listener_must_be_a_whisper(tmp_path):
-    (tmp_path / "encoder.json").write_text("{}")
+    provenance.write_json(tmp_path / "encoder.json", {})
     with pytest.raises(InputError, match="must be a Whisper"):
         listener.run(tmp_path / "out", tmp_path / "encoder.json", "facebook/wav2vec2-base-960h", 0)

@@ -6,6 +6,7 @@ import re
 
 import pandas as pd
 import pytest
+import torch
 
 from support import Run, vowel, write_manifest, write_wave
 from voicevote.digests import file_digest
@@ -78,9 +79,32 @@ def test_each_converter_runs_from_its_checkpoints_to_the_summary(settings, tmp_p
     assert "triaan/vocoder.pkl: the file is cut short" in failed.output[-800:]
 
 
+@pytest.mark.stress
+def test_another_checkpoint_redoes_its_converter_alone_and_so_do_shards(settings, tmp_path):
+    settings |= {"converters": ["none", "triaan"], "check": {"excerpts": 0}}
+    Run(tmp_path, settings)
+    file = tmp_path / "my weights/triaan/model-cpc-split.pth"
+    state = torch.load(file, weights_only=True)
+    next(iter(state["state_dict"].values())).add_(0.01)
+    torch.save(state, file)
+    os.utime(file, (0, 0))
+    run = Run(tmp_path, settings)
+    assert run.stages == {"checkpoints", "convert", "features", "train", "vote", "tables", "report"}
+    assert run.jobs["convert"] == run.jobs["features"] == run.jobs["train"] == 1
+    assert run.work == {"converted": 14, "encoded": 14, "trained": 3}
+
+    scratch = {**settings, "pathvars": {"results": "scratch"}, "hours_per_job": 0.001}
+    assert Run(tmp_path, scratch).jobs["convert_shard"] == 2
+    found, expected = (
+        tmp_path / f"{home}/study/predictions.parquet" for home in ("results", "scratch")
+    )
+    pd.testing.assert_frame_equal(pd.read_parquet(found), pd.read_parquet(expected), atol=1e-4)
+
+
 @pytest.mark.parametrize(("device", "gpus"), [("auto", 3), ("cpu", 0)])
-def test_only_neural_conversion_asks_for_a_gpu(settings, tmp_path, device, gpus):
+def test_of_the_conversions_only_neural_ones_ask_for_a_gpu(settings, tmp_path, device, gpus):
     settings |= {"converters": ["world", *NEURAL], "conversion": {"device": device}}
+    settings["features"]["device"] = "cpu"
     output = Run(tmp_path, settings, "--dry-run").output
     assert len(re.findall(r"resources:.*\bgpu=1", output)) == gpus
     assert not (tmp_path / "my weights").exists()

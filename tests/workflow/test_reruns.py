@@ -7,60 +7,19 @@ import pandas as pd
 import pytest
 from safetensors.numpy import load_file, save_file
 
-from support import ROOT, Run, listing, run_stages, vowel, write_manifest, write_wave
-from voicevote.corpora import demo
+from project import NO_WORK, RECORDINGS, Project
+from support import vowel, write_manifest, write_wave
 
-RECORDINGS = 24
-NO_WORK = {"converted": 0, "encoded": 0, "trained": 0}
-
-
-class Project:
-    """A finished run, with its own copy of the workflow, to be changed and run again."""
-
-    def __init__(self, folder, model):
-        self.folder, self.corpus, self.root = folder, folder / "my {corpus} <x>", folder / "code"
-        self.root.mkdir()
-        shutil.copy(ROOT / "Snakefile", self.root)
-        for name in ("workflow", "envs"):
-            shutil.copytree(ROOT / name, self.root / name)
-        shutil.copytree(model, folder / "model")
-        demo.synthesise(self.corpus, speakers=6, takes=1, seed=0)
-        self.rows = listing(self.corpus)
-        for row in self.rows:
-            row["fold"] = "test" if row["speaker"] > "s04" else "train"
-        self.settings = {
-            **write_manifest(self.corpus, self.rows),
-            "name": "study",
-            "features": {"model": str(folder / "model"), "precision": "float32"},
-            "converters": ["world"],
-            "targets": 2,
-            "check": {"excerpts": 0},
-        }
-        self.first = self.run()
-
-    def run(self, *options, succeeds=True, **changes):
-        """Without the report, which takes seconds, unless the options name their own target."""
-        self.settings |= changes
-        options += () if "--" in options else ("--", "scores")
-        return Run(self.folder, self.settings, *options, root=self.root, succeeds=succeeds)
-
-    def edit(self, module, old, new):
-        file = self.root / "workflow/voicevote" / module
-        assert old in file.read_text()
-        file.write_text(file.read_text().replace(old, new))
-
-    def assert_as_from_scratch(self, folder):
-        expected, _ = run_stages(folder / "scratch", **self.settings)
-        found = pd.read_parquet(
-            self.folder / "results" / self.settings["name"] / "predictions.parquet"
-        )
-        pd.testing.assert_frame_equal(found, expected, atol=1e-4)
+FROM_TRAINING = {"train", "vote", "tables"}
+FROM_CONVERSION = {"convert", "features", *FROM_TRAINING}
 
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory, small_whisper):
     """Shared, because a run takes seconds. Each test leaves it finished, in whatever state."""
-    return Project(tmp_path_factory.mktemp("project"), small_whisper)
+    project = Project(tmp_path_factory.mktemp("project"), small_whisper)
+    project.first = project.run()
+    return project
 
 
 def test_a_run_shows_progress_and_ends_with_its_table(project):
@@ -83,7 +42,7 @@ def test_nothing_reruns_after_no_change_a_comment_or_an_unused_module(project):
 
 def test_another_classifier_needs_no_features(project, tmp_path):
     run = project.run(classifier={"kind": "svm"})
-    assert set(run.jobs) == {"describe", "train", "vote", "tables", "scores"}
+    assert run.stages == FROM_TRAINING
     project.assert_as_from_scratch(tmp_path)
 
 
@@ -96,15 +55,35 @@ def test_another_target_needs_only_its_own_voice(project, tmp_path):
 def test_a_changed_label_only_retrains(project, tmp_path):
     project.rows[0]["label"] = "tense"
     write_manifest(project.corpus, project.rows)
-    assert project.run().work == {**NO_WORK, "trained": project.settings["targets"] + 1}
+    run = project.run()
+    assert run.stages == {"manifest", *FROM_CONVERSION}
+    assert run.work == {**NO_WORK, "trained": project.settings["targets"] + 1}
     project.assert_as_from_scratch(tmp_path)
 
 
 def test_a_recording_replaced_with_an_older_date_redoes_its_enrolled_speaker(project, tmp_path):
     os.utime(write_wave(project.corpus / "tense/s06/take1.flac", vowel()), (0, 0))
-    work = project.run().work
-    assert work["converted"] == work["encoded"] == 4 * project.settings["targets"]
+    run = project.run()
+    assert run.stages == {"manifest", *FROM_CONVERSION}
+    assert run.work["converted"] == run.work["encoded"] == 4 * project.settings["targets"]
     project.assert_as_from_scratch(tmp_path)
+
+
+def test_an_added_speaker_is_all_that_is_encoded_and_taking_them_out_costs_nothing(
+    project, tmp_path
+):
+    added = [
+        {"file": f"{label}.wav", "speaker": "new", "label": label, "fold": "test"}
+        for label in ("tense", "weary", "lively", "neutral")
+    ]
+    for number, row in enumerate(added):
+        write_wave(project.corpus / row["file"], vowel(150 + 10 * number))
+    write_manifest(project.corpus, project.rows + added)
+    work = project.run().work
+    assert work["converted"] == work["encoded"] == len(added) * project.settings["targets"]
+    project.assert_as_from_scratch(tmp_path)
+    write_manifest(project.corpus, project.rows)
+    assert project.run().work == NO_WORK
 
 
 def test_a_changed_setting_is_noticed_even_without_snakemakes_records(project, tmp_path):
@@ -120,15 +99,16 @@ def test_changed_weights_are_encoded_with_again(project, tmp_path):
     tensors["model.encoder.conv1.bias"] += 1
     save_file(tensors, weights)
     run = project.run()
-    assert "convert" not in run.jobs
+    assert run.stages == {"encoder", "features", *FROM_TRAINING}
     assert run.work["encoded"] == RECORDINGS * project.settings["targets"]
     project.assert_as_from_scratch(tmp_path)
 
 
 def test_an_edit_deep_in_a_converter_reconverts_and_undoing_it_costs_nothing(project, tmp_path):
     project.edit("converters/vocoder.py", "FRAME_MS = 10", "FRAME_MS = 8")
-    work = project.run().work
-    assert work["converted"] == work["encoded"] == RECORDINGS * project.settings["targets"]
+    run = project.run()
+    assert run.stages == FROM_CONVERSION
+    assert run.work["converted"] == run.work["encoded"] == RECORDINGS * project.settings["targets"]
     project.edit("converters/vocoder.py", "FRAME_MS = 8", "FRAME_MS = 10")
     assert project.run().work == NO_WORK
     project.assert_as_from_scratch(tmp_path)
@@ -176,6 +156,14 @@ def test_a_killed_job_is_not_taken_for_done(project, tmp_path, target):
     (project.folder / "doomed").unlink()
     table = f"results/{project.settings['name']}/tables/summary.csv"
     assert project.run("--", "all" if target == "all" else table).work["encoded"] > 0
+    project.assert_as_from_scratch(tmp_path)
+
+
+def test_a_file_target_follows_two_changes_at_once(project, tmp_path):
+    table = f"results/{project.settings['name']}/tables/summary.csv"
+    features = {**project.settings["features"], "layers": [1]}
+    run = project.run("--", table, features=features, targets=project.settings["targets"] - 1)
+    assert run.stages == {"encoder", *FROM_CONVERSION}
     project.assert_as_from_scratch(tmp_path)
 
 

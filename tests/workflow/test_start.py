@@ -59,6 +59,16 @@ def test_a_bad_recording_stops_the_run_before_heavy_jobs_and_is_named_last(
     assert "tense/s01/take1.flac is not readable" in run.output[-800:]
 
 
+def test_a_wrong_layer_stops_the_run_before_any_conversion(corpus, small_whisper, tmp_path):
+    settings = {
+        "corpus": {"format": "folders", "path": "corpus"},
+        "features": {"model": str(small_whisper), "layers": [7]},
+    }
+    run = Run(tmp_path, settings, succeeds=False)
+    assert "convert" not in run.jobs
+    assert "has layers 0 to 2" in run.output[-800:]
+
+
 def test_the_demo_is_called_synthetic_wherever_its_results_go(small_whisper, tmp_path):
     settings = {
         "corpus": {"format": "demo", "speakers": 3, "takes": 1},

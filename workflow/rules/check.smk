@@ -6,11 +6,10 @@ rule listener:
         listener="<results>/{name}/listener.json",
     log:
         "<results>/{name}/logs/listener.log",
-    # A wrong model name should fail before hours of conversion, not after.
-    priority: 2
+    priority: FIRST
     localrule: True
     conda:
-        ENVIRONMENT
+        CPU
     script:
         "../job.py"
 
@@ -31,7 +30,9 @@ rule check:
         "<results>/{name}/logs/check.log",
     priority: 1
     conda:
-        ENVIRONMENT
+        environment("check")
     threads: workflow.cores
+    resources:
+        **resources("check"),
     script:
         "../job.py"

@@ -7,8 +7,9 @@ rule checkpoints:
         checkpoints="<results>/{name}/checkpoints.json",
     log:
         "<results>/{name}/logs/checkpoints.log",
+    priority: FIRST
     localrule: True
     conda:
-        ENVIRONMENT
+        CPU
     script:
         "../job.py"

@@ -5,7 +5,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(str(workflow.current_basedir)).parent))
 
-from voicevote import evaluation, jobs, publication
+from voicevote import damage, evaluation, jobs, publication
+from voicevote.cluster import Site
 from voicevote.converters import CONVERTERS
 from voicevote.errors import InputError
 from voicevote.study import Study
@@ -13,10 +14,11 @@ from voicevote.study import Study
 STARTED = time.time()
 RESULTS = workflow.pathvars.apply("<results>")
 CORPUS = "<results>/_corpora/{corpus}"
-ENVIRONMENT = "../../envs/voicevote.yaml"
+FIRST = 2  # a priority: a wrong file or model name should fail before hours of conversion
+CPU, CUDA = "../../envs/cpu.yaml", "../../envs/cuda.yaml"
 
 try:
-    study = Study(config, RESULTS)
+    study, site = Study(config, RESULTS), Site()
 except InputError as error:
     raise WorkflowError(str(error)) from None
 
@@ -37,6 +39,44 @@ def job(name):
     return lambda wildcards: study.homes[wildcards.name].jobs[name.format(**wildcards)]
 
 
+def shards(stage):
+    """The marks that a stage's shards leave, if it has any."""
+    return lambda wildcards: [
+        f"{RESULTS}/{wildcards.name}/shards/{stage}-{wildcards.converter}/{number}"
+        for number in range(plan(wildcards).workload.shards(stage, wildcards.converter))
+    ]
+
+
+def leaders(stage, file):
+    """The same file of the jobs that this one waits for, so as not to make their rows again.
+
+    It must not be `ancient`: while such an input is made again, Snakemake overlooks all else that
+    is out of date behind it.
+    """
+    return lambda wildcards: [
+        of([name], file)[0].replace("{converter}", converter)
+        for name, converter in study.leaders(stage, wildcards.name, wildcards.converter)
+    ]
+
+
+def needs(stage, wildcards):
+    home = final(wildcards) if stage == "export" else plan(wildcards)
+    return home.workload.needs(stage, wildcards.get("converter", ""), "shard" in wildcards.keys())
+
+
+def resources(stage):
+    def resource(key):
+        return lambda wildcards, threads, attempt: site.resources(
+            needs(stage, wildcards), threads, attempt
+        ).get(key)
+
+    return {key: resource(key) for key in site.keys}
+
+
+def environment(stage):
+    return lambda wildcards: CUDA if needs(stage, wildcards).gpu else CPU
+
+
 def each(file, converters):
     """The file for each converter in the plan's list of that name."""
     return lambda wildcards: collect(
@@ -48,6 +88,12 @@ def when(converters, file):
     """The file, unless the plan's list of that name is empty."""
     return lambda wildcards: (
         of([wildcards.name], file) if getattr(plan(wildcards), converters) else []
+    )
+
+
+def if_neural(file):
+    return lambda wildcards: (
+        of([wildcards.name], file)[0] if CONVERTERS[wildcards.converter].neural else []
     )
 
 
@@ -75,6 +121,19 @@ def published(tables, formats):
     ]
 
 
+def outputs():
+    """The files that this study's jobs have written."""
+    folder = Path(RESULTS, "{name}")
+    patterns = {
+        str(file.relative_to(folder)).replace("{converter}", "*")
+        for rule in workflow.rules
+        for file in map(Path, rule.output)
+        if file.is_relative_to(folder)
+    }
+    found = [file for name in study.homes for p in patterns for file in Path(RESULTS, name).glob(p)]
+    return [*found, *(Path(job) for home in study.homes.values() for job in home.jobs.values())]
+
+
 def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
 
@@ -90,3 +149,4 @@ wildcard_constraints:
     converter=one_of(CONVERTERS),
     digest="[0-9a-f]{16}",
     section="[a-z]+",
+    shard="[0-9]+",

@@ -1,20 +1,61 @@
+CONVERSIONS = "<results>/{name}/conversions/{converter}.parquet"
+TO_CONVERT = dict(
+    manifest=rules.manifest.output.manifest,
+    store="<store>/audio/.created",
+    checkpoints=if_neural(rules.checkpoints.output.checkpoints),
+    after_leaders=leaders("convert", CONVERSIONS),
+)
+
+
+rule measure_shard:
+    input:
+        **TO_CONVERT,
+        job=job("measure-{converter}-shards"),
+    output:
+        touch("<results>/{name}/shards/measure-{converter}/{shard}"),
+    log:
+        "<results>/{name}/logs/measure-{converter}-{shard}.log",
+    conda:
+        CPU
+    threads: workflow.cores
+    resources:
+        **resources("measure"),
+    script:
+        "../job.py"
+
+
+rule convert_shard:
+    input:
+        **TO_CONVERT,
+        job=job("convert-{converter}-shards"),
+        after_measures=shards("measure"),
+    output:
+        touch("<results>/{name}/shards/convert-{converter}/{shard}"),
+    log:
+        "<results>/{name}/logs/convert-{converter}-{shard}.log",
+    conda:
+        environment("convert")
+    threads: workflow.cores
+    resources:
+        **resources("convert"),
+    script:
+        "../job.py"
+
+
 rule convert:
     input:
+        **TO_CONVERT,
         job=job("convert-{converter}"),
-        manifest=rules.manifest.output.manifest,
-        store="<store>/audio/.created",
-        # A wrong file or model name should fail before hours of conversion, not after.
-        checkpoints=ancient(rules.checkpoints.output.checkpoints),
-        after=ancient("<results>/{name}/encoder.json"),
+        after_shards=shards("convert"),
     output:
         voices="<results>/{name}/voices/{converter}.parquet",
-        conversions="<results>/{name}/conversions/{converter}.parquet",
+        conversions=CONVERSIONS,
     log:
         "<results>/{name}/logs/convert-{converter}.log",
     conda:
-        ENVIRONMENT
+        environment("convert")
     threads: workflow.cores
     resources:
-        gpu=lambda wildcards: plan(wildcards).gpus(wildcards.converter),
+        **resources("convert"),
     script:
         "../job.py"

@@ -7,7 +7,7 @@ rule corpus:
         "<results>/_corpora/logs/{corpus}.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        CPU
     script:
         "../job.py"
 
@@ -24,7 +24,9 @@ rule manifest:
     wildcard_constraints:
         name=one_of(study.plans),
     conda:
-        ENVIRONMENT
+        CPU
     threads: workflow.cores
+    resources:
+        **resources("manifest"),
     script:
         "../job.py"

@@ -4,13 +4,15 @@ rule describe:
         "{home}/jobs/{job}/{digest}.json",
     log:
         "{home}/jobs/{job}/{digest}.log",
+    priority: FIRST
     localrule: True
     conda:
-        ENVIRONMENT
+        CPU
     params:
         text=lambda wildcards: study.descriptions[wildcards.digest],
     shell:
         """
         find "$(dirname {output:q})" -type f -delete
-        printf '%s\\n' {params.text:q} >{output:q}
+        printf '%s\\n' {params.text:q} >{log:q}
+        mv {log:q} {output:q}
         """

@@ -9,7 +9,7 @@ rule everyone:
         "<results>/{name}/final/logs/manifest.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        CPU
     script:
         "../job.py"
 
@@ -28,7 +28,9 @@ rule export:
     log:
         "<results>/{name}/logs/export.log",
     conda:
-        ENVIRONMENT
+        environment("export")
     threads: workflow.cores
+    resources:
+        **resources("export"),
     script:
         "../job.py"

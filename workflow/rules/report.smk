@@ -21,10 +21,12 @@ rule report:
         ),
     log:
         "<results>/{name}/logs/report.log",
-    localrule: True
+    localrule: not study.large
     conda:
-        ENVIRONMENT
+        CPU
     threads: min(workflow.cores, 4)
+    resources:
+        **resources("report"),
     script:
         "../job.py"
 
@@ -45,6 +47,6 @@ rule overview:
         name=one_of(study.overviews),
     localrule: True
     conda:
-        ENVIRONMENT
+        CPU
     script:
         "../job.py"

@@ -7,6 +7,6 @@ rule store:
         "<store>/logs/{section}.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        CPU
     shell:
         "echo $(date) $RANDOM | tee {output:q} > {log:q}"

@@ -10,9 +10,11 @@ rule vote:
         choices="<results>/{name}/choices.parquet",
     log:
         "<results>/{name}/logs/vote.log",
-    localrule: True
+    localrule: not study.large
     conda:
-        ENVIRONMENT
+        CPU
+    resources:
+        **resources("tables"),
     script:
         "../job.py"
 
@@ -34,8 +36,10 @@ rule tables:
         text="<results>/{name}/tables/summary.txt",
     log:
         "<results>/{name}/logs/tables.log",
-    localrule: True
+    localrule: not study.large
     conda:
-        ENVIRONMENT
+        CPU
+    resources:
+        **resources("tables"),
     script:
         "../job.py"

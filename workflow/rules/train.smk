@@ -1,15 +1,41 @@
 PROBABILITIES = "<results>/{name}/probabilities/{converter}.parquet"
 VALIDATION = "<results>/{name}/validation/{converter}.parquet"
+TO_FIT = dict(
+    manifest=rules.manifest.output.manifest,
+    voices=rules.convert.output.voices,
+    store="<store>/fits/.created",
+)
+TO_TRAIN = dict(TO_FIT, features=FEATURES, feature_store="<store>/features/.created")
+TO_FINETUNE = dict(
+    TO_FIT,
+    conversions=CONVERSIONS,
+    encoder=rules.encoder.output.encoder,
+    audio_store="<store>/audio/.created",
+)
+
+
+rule train_shard:
+    input:
+        **TO_TRAIN,
+        job=job("train-{converter}-shards"),
+    output:
+        touch("<results>/{name}/shards/train-{converter}/{shard}"),
+    log:
+        "<results>/{name}/logs/train-{converter}-{shard}.log",
+    conda:
+        CPU
+    threads: workflow.cores
+    resources:
+        **resources("train"),
+    script:
+        "../job.py"
 
 
 rule train:
     input:
+        **TO_TRAIN,
         job=job("train-{converter}"),
-        manifest=rules.manifest.output.manifest,
-        voices=rules.convert.output.voices,
-        features=rules.features.output.features,
-        feature_store="<store>/features/.created",
-        store="<store>/fits/.created",
+        after_shards=shards("train"),
     output:
         probabilities=PROBABILITIES,
         validation=VALIDATION,
@@ -18,21 +44,36 @@ rule train:
     wildcard_constraints:
         name=one_of(name for name, plan in study.pipelines.items() if not plan.finetuned),
     conda:
-        ENVIRONMENT
+        CPU
     threads: workflow.cores
+    resources:
+        **resources("train"),
+    script:
+        "../job.py"
+
+
+rule finetune_shard:
+    input:
+        **TO_FINETUNE,
+        job=job("finetune-{converter}-shards"),
+    output:
+        touch("<results>/{name}/shards/finetune-{converter}/{shard}"),
+    log:
+        "<results>/{name}/logs/finetune-{converter}-{shard}.log",
+    conda:
+        environment("finetune")
+    threads: workflow.cores
+    resources:
+        **resources("finetune"),
     script:
         "../job.py"
 
 
 rule finetune:
     input:
+        **TO_FINETUNE,
         job=job("finetune-{converter}"),
-        manifest=rules.manifest.output.manifest,
-        voices=rules.convert.output.voices,
-        conversions=rules.convert.output.conversions,
-        encoder=rules.encoder.output.encoder,
-        audio_store="<store>/audio/.created",
-        store="<store>/fits/.created",
+        after_shards=shards("finetune"),
     output:
         probabilities=PROBABILITIES,
         validation=VALIDATION,
@@ -41,9 +82,9 @@ rule finetune:
     wildcard_constraints:
         name=one_of(name for name, plan in study.pipelines.items() if plan.finetuned),
     conda:
-        ENVIRONMENT
+        environment("finetune")
     threads: workflow.cores
     resources:
-        gpu=lambda wildcards: int(plan(wildcards).config["features"]["device"] != "cpu"),
+        **resources("finetune"),
     script:
         "../job.py"

@@ -483,6 +483,14 @@ properties:
     maximum: 2147483647
     default: 0
 
+  hours_per_job:
+    description: >-
+      Of speech, in all its voices, that one job converts or encodes. More is cut into shards, which
+      a cluster runs side by side. It changes no result.
+    type: number
+    exclusiveMinimum: 0
+    default: 20
+
   pathvars:
     description: "Snakemake's path variables: `{results: elsewhere}` moves all output."
     type: object

@@ -7,10 +7,13 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from voicevote import errors
-
 LENGTH = 32
 ROOT = Path(__file__).parents[1]
+# Modules that decide no value, so that an edit to one costs nobody their stored work.
+PLUMBING = {
+    f"voicevote.{name}"
+    for name in ("atomic", "damage", "errors", "ledger", "precisions", "provenance", "shards")
+}
 
 
 def digest(*values: object) -> str:
@@ -38,7 +41,7 @@ def code_digest(*modules: str) -> str:
     pending = list(modules)
     while pending:
         module = pending.pop()
-        if module not in sources and module != errors.__name__:
+        if module not in sources and module not in PLUMBING:
             sources[module], imports = _parse(module)
             pending += imports
     return digest(sources)

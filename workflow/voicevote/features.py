@@ -1,6 +1,8 @@
 """Read an experiment's features back from the store."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 import pandas as pd
@@ -9,22 +11,58 @@ from numpy.typing import NDArray
 from voicevote import parquet
 from voicevote.store import Shelf
 
+Matrix = NDArray[np.float32]
 
-def load(index: str | Path, store: str | Path) -> dict[str, NDArray[np.float32]]:
+
+def load(index: str | Path, store: str | Path) -> dict[str, Matrix]:
     """Each voice's features (recordings x dimensions), with rows in the manifest's order.
 
     A row is NaN where the voice does not take the recording.
 
     `index` is results/<name>/features/<converter>.parquet, and `store` is results/_store/features.
     """
-    table = pd.read_parquet(index)
-    shelf = Shelf(Path(store, parquet.about(Path(index))["shelf"]))
-    codes, voices = pd.factorize(table.voice)
-    # Rows are laid out voice by voice, so that each voice's matrix is a view and not a copy.
-    places = table.iloc[np.argsort(codes, kind="stable")].groupby("key").indices
+    table = _by_voice(Path(index))
     matrix = np.empty((0, 0), np.float32)
-    for row in shelf.read(places):
+    for places, vector in _vectors(table, Path(index), Path(store)):
         if not matrix.size:
-            matrix = np.full((len(table), len(row["features"])), np.nan, np.float32)
-        matrix[places[row["key"]]] = row["features"]
+            matrix = np.full((len(table), len(vector)), np.nan, np.float32)
+        matrix[places] = vector
+    voices = table.voice.unique()
     return dict(zip(voices, np.split(matrix, len(voices)), strict=True)) if len(voices) else {}
+
+
+class Spool:
+    """As `load`, but in a scratch file, so that only the voice in use takes memory."""
+
+    def __init__(self, file: IO[bytes], index: Path, store: Path) -> None:
+        table = _by_voice(index)
+        self.file, self.places = file, table.groupby("voice").indices
+        self.absent = table.key.isna().to_numpy()
+        for places, vector in _vectors(table, index, store):
+            self.width, self.stride = len(vector), vector.nbytes
+            for place in places:
+                file.seek(place * self.stride)
+                file.write(vector.tobytes())
+        file.truncate(len(table) * self.stride)
+
+    def __getitem__(self, voice: str) -> Matrix:
+        places = self.places[voice]
+        self.file.seek(places[0] * self.stride)
+        matrix = np.fromfile(self.file, np.float32, len(places) * self.width)
+        matrix = matrix.reshape(-1, self.width)
+        matrix[self.absent[places]] = np.nan
+        return matrix
+
+
+def _by_voice(index: Path) -> pd.DataFrame:
+    table = pd.read_parquet(index)
+    return table.iloc[np.argsort(pd.factorize(table.voice)[0], kind="stable")]
+
+
+def _vectors(
+    table: pd.DataFrame, index: Path, store: Path
+) -> Iterator[tuple[NDArray[np.intp], Matrix]]:
+    """Each stored vector, after the rows of the table that it belongs in."""
+    places = table.groupby("key").indices
+    for row in Shelf(store / parquet.about(index)["shelf"]).read(places):
+        yield places[row["key"]], row["features"]

@@ -22,7 +22,7 @@ class Final(Pipeline):
         config = plan.config | {"converters": [name for name in listed if name not in withheld]}
         super().__init__(config, f"{plan.name}/final", results)
         self._job("everyone", {}, [plan.jobs["manifest"]], name="manifest")
-        trained = self._systems()
+        trained = self._systems(plan.workload.size._replace(folds=1))
         settings = {
             "config": self._pick("name", "corpus", "features", "classifier", "checkpoints"),
             "conversions": {name: self.conversion(name) for name in self.converters},

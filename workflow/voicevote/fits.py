@@ -1,5 +1,6 @@
 """Which classifiers a converter has, and the tables of how they did."""
 
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 from safetensors.numpy import save
 
-from voicevote import parquet, splits
+from voicevote import atomic, parquet, provenance, splits
 from voicevote.classifiers.base import Array, Mask, Parameters
 from voicevote.converters import CONVERTERS
 from voicevote.digests import digest
@@ -63,12 +64,18 @@ def parts(table: pd.DataFrame, fold: str) -> tuple[Mask, Mask, Mask]:
     return training, ~training & ~test, test
 
 
+def done(fit: Fit, table: pd.DataFrame, shelf: Shelf) -> bool:
+    """Whether all that `record` keeps of it is in the store."""
+    tested = (table.fold == fit.fold).any()
+    return fit.key in shelf and bool(tested or parameters(shelf.folder, fit.key).exists())
+
+
 def record(fit: Fit, outcome: Outcome, shelf: Shelf) -> Row:
     """The fit's row for its shelf. With nobody to test on, it is for a model, and is kept whole."""
     if not len(outcome.tested):
         arrays = {name: np.ascontiguousarray(array) for name, array in outcome.parameters.items()}
-        with parquet.whole(parameters(shelf.folder, fit.key)) as partial:
-            partial.write_bytes(save(arrays))
+        with atomic.whole(parameters(shelf.folder, fit.key)) as draft:
+            draft.write_bytes(save(arrays, {"voicevote": json.dumps(provenance.signed({}))}))
     return {
         "key": fit.key,
         "probabilities": outcome.tested.ravel(),

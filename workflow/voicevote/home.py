@@ -6,3 +6,4 @@ _PACKAGE = Path(__file__).parent
 HOME = _PACKAGE / "_home" if (_PACKAGE / "_home").is_dir() else _PACKAGE.parents[1]
 SNAKEFILE = HOME / "Snakefile"
 SCHEMA = HOME / "workflow" / "schemas" / "config.schema.yaml"
+PROFILE = HOME / "slurm"

@@ -8,20 +8,24 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from voicevote import ledger, provenance
+from voicevote.damage import MARKER
 from voicevote.errors import InputError
 from voicevote.model import README
+from voicevote.shards import Shard
 
-# An input with this name stands for its folder; see the rule `store`.
-MARKER = ".created"
 ERROR = "Error: "
 
 
-def run(files: Mapping[str, Any], log_file: str) -> None:
+def run(files: Mapping[str, Any], log_file: str, shard: str | None = None) -> None:
     """Call the stage that the file `job` describes with its settings and other files, by name.
 
-    Files named `after` only put jobs in order.
+    Files whose names start with `after` only put jobs in order. A shard calls `fill` and not `run`:
+    it only adds its part to the store, where the stage's own job finds it.
     """
-    description = json.loads(Path(files["job"]).read_bytes())
+    job = Path(files["job"])
+    description = json.loads(job.read_bytes())
+    provenance.job.update(job=f"{job.parent.name}/{job.stem}", code=description["code"])
     log = logging.getLogger("voicevote")
     log.setLevel(logging.INFO)
     log.propagate = False
@@ -29,10 +33,16 @@ def run(files: Mapping[str, Any], log_file: str) -> None:
     paths = {
         name: _path(value) if isinstance(value, str) else [_path(item) for item in value]
         for name, value in files.items()
-        if name not in ("job", "after")
+        if name != "job" and not name.startswith("after")
     }
     try:
-        import_module(description["stage"]).run(**paths, **description["settings"])
+        stage, settings = import_module(description["stage"]), description["settings"]
+        if shard is None:
+            ledger.beside(job).unlink(missing_ok=True)
+            stage.run(**paths, **settings)
+            ledger.write(job)
+        else:
+            stage.fill(Shard(int(shard), settings.pop("shards")), **paths, **settings)
     except Exception as error:
         log.error("%s%s", ERROR, error, exc_info=not isinstance(error, InputError | OSError))
         sys.exit(1)
@@ -65,5 +75,6 @@ def failures(logs: Iterable[Path], since: float) -> str:
 
 
 def _path(name: str) -> Path:
+    """A marker stands for its section of the store."""
     path = Path(name)
     return path.parent if path.name == MARKER else path

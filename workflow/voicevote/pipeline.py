@@ -3,7 +3,7 @@
 This runs at every start of Snakemake, and imports nothing heavy.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,11 @@ from voicevote import checkpoints, converters
 from voicevote.classifiers import CLASSIFIERS
 from voicevote.converters import CONVERTERS
 from voicevote.descriptions import Jobs
-from voicevote.digests import stamp
+from voicevote.digests import digest, stamp
 from voicevote.encoders import FAMILIES, weights
+from voicevote.workload import Size, Workload
+
+ORIGINAL = "original"
 
 
 class Pipeline(Jobs):
@@ -23,12 +26,20 @@ class Pipeline(Jobs):
         self.voiced = [n for n in self.converters if CONVERTERS[converters.speech(n)].audible]
         self.finetuned = config["classifier"]["kind"] == "finetune"
 
-    def gpus(self, converter: str) -> int:
-        """How many a converter's job asks for."""
-        return int(CONVERTERS[converter].neural and self.config["conversion"]["device"] != "cpu")
+    def shared(self, stage: str, converter: str) -> list[str]:
+        """Names for the rows that the job makes. Jobs that share one may make the same rows."""
+        speech = converters.speech(converter)
+        settings = {k: v for k, v in self.conversion(converter).items() if k != "targets"}
+        kinds = [digest(speech, settings)] if CONVERTERS[speech].audible else [ORIGINAL]
+        if speech == "warp":
+            kinds = [ORIGINAL if f == 1 else f"x{f}" for f in settings["options"]["factors"]]
+        if stage == "convert":
+            return [digest(self.config["corpus"], kind) for kind in kinds if kind != ORIGINAL]
+        return [digest(self.config["corpus"], kind, self.config["features"]) for kind in kinds]
 
-    def _systems(self) -> list[str]:
+    def _systems(self, size: Size) -> list[str]:
         """Plan all that follows the manifest, and return the jobs that train."""
+        self.workload = Workload(self.config, size, Path(self._results, self.name, "encoder.json"))
         self._encoder()
         self._checkpoints()
         return [self._train(converter) for converter in self.converters]
@@ -47,25 +58,46 @@ class Pipeline(Jobs):
         entry = CONVERTERS[converters.speech(converter)]
         settings = {"converter": converter, **self.conversion(converter)}
         after = [self.jobs["manifest"], *[self.jobs["checkpoints"]] * entry.neural]
-        return self._job("convert", settings, after, [entry.module], converter)
+        if shards := self.workload.shards("measure", converter):
+            own = _on_cpu({key: settings[key] for key in settings.keys() & {"converter", "neural"}})
+            name = f"measure-{converter}-shards"
+            after += [
+                self._job("measure", own | {"shards": shards}, after, [entry.module], name=name)
+            ]
+        return self._stage("convert", converter, settings, after, [entry.module])
+
+    def _stage(
+        self,
+        stage: str,
+        converter: str,
+        settings: dict[str, Any],
+        after: list[str],
+        plugins: Iterable[str] = (),
+    ) -> str:
+        """A converter's job. If shards do its work, it only lists their rows, and needs no GPU."""
+        if shards := self.workload.shards(stage, converter):
+            name = f"{stage}-{converter}-shards"
+            after = [self._job(stage, settings | {"shards": shards}, after, plugins, name=name)]
+            settings = _on_cpu(settings)
+        return self._job(stage, settings, after, plugins, converter)
 
     def _train(self, converter: str) -> str:
         speech = [self._convert(converter), self.jobs["encoder"]]
         modules = [module for module, _ in FAMILIES.values()]
         # Fine-tuning needs features only to tell how far apart a converter's voices are.
         if converter in self.voiced or not self.finetuned:
-            features = self._job("features", self._hardware(), speech, modules, converter)
+            features = self._stage("features", converter, self._hardware(), speech, modules)
         if self.finetuned:
             settings = {
                 "converter": converter,
                 **self._pick("finetune", "seed"),
                 **self._hardware(),
             }
-            return self._job("finetune", settings, speech, label=converter)
+            return self._stage("finetune", converter, settings, speech)
         settings = {"converter": converter, **self._pick("classifier", "seed")}
         module, _ = CLASSIFIERS[self.config["classifier"]["kind"]]
         plugins = [module, CONVERTERS[converter].module]
-        return self._job("train", settings, [features], plugins, converter)
+        return self._stage("train", converter, settings, [features], plugins)
 
     def _encoder(self) -> str:
         settings = {k: v for k, v in self.config["features"].items() if k not in self._hardware()}
@@ -91,6 +123,13 @@ class Pipeline(Jobs):
 
     def _pick(self, *keys: str) -> dict[str, Any]:
         return {key: self.config[key] for key in keys}
+
+
+def _on_cpu(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        key: "cpu" if key == "device" else _on_cpu(value) if key == "neural" else value
+        for key, value in settings.items()
+    }
 
 
 def model_state(model: str, setting: str, extra: Iterable[str] = ()) -> str:

@@ -18,6 +18,7 @@ from voicevote.encoders import weights
 from voicevote.errors import InputError
 from voicevote.evaluation import SELECTORS
 from voicevote.pipeline import Pipeline, model_state
+from voicevote.workload import Size
 
 
 class Plan(Pipeline):
@@ -34,7 +35,7 @@ class Plan(Pipeline):
         self._check_converters()
 
         manifest = self._manifest()
-        trained = self._systems()
+        trained = self._systems(self._size())
         synthetic = self.config["corpus"]["format"] == "demo"
         vote = self._job("vote", {"synthetic": synthetic, **self._pick("metric")}, trained)
         features = [self.jobs[f"features-{converter}"] for converter in self.voiced]
@@ -59,6 +60,16 @@ class Plan(Pipeline):
                 f"model.converter is {wanted!r}; "
                 f"choose from {', '.join([*SELECTORS, *self.converters])}."
             )
+
+    def _size(self) -> Size:
+        corpus = self.config["corpus"]
+        if self.listing:
+            return Size.of(self.listing)
+        folds = self.config["split"].get("folds", splits.DEFAULT_FOLDS)
+        if corpus["format"] == "demo":
+            recordings = 4 * corpus["speakers"] * corpus["takes"]  # four styles of 1.2 s
+            return Size(recordings, 1.2 * recordings, folds=folds)
+        return Size(folds=folds)
 
     def _scoring(self) -> dict[str, Any]:
         quoted = self.config["report"]["paper"] and "test_corpus" not in self.config

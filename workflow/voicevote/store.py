@@ -11,20 +11,24 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from voicevote import parquet
+from voicevote import damage, ledger, parquet, provenance
 from voicevote.digests import digest
-from voicevote.errors import InputError
 
 PART_BYTES = 32 << 20
 PART_SECONDS = 30
 
 Row = dict[str, Any]
 log = logging.getLogger(__name__)
+
+
+class DamagedError(Exception):
+    """A part's bytes are not those that were written."""
 
 
 class Shelf:
@@ -34,9 +38,9 @@ class Shelf:
         self._parts: dict[str, Path] = {}
         for part in sorted(folder.glob("*.parquet")):
             try:
-                keys = pq.ParquetFile(part).read(["key"])["key"].to_pylist()
-            except (OSError, pa.ArrowInvalid):
-                log.warning("Ignoring %s, which is damaged.", part)
+                keys = read(part, ["key"])["key"].to_pylist()
+            except (DamagedError, FileNotFoundError) as error:
+                log.warning("%s.", error)
             else:
                 self._parts.update(dict.fromkeys(keys, part))
 
@@ -46,6 +50,7 @@ class Shelf:
         return cls(section / f"{name}-{digest(recipe)[:16]}", recipe)
 
     def __contains__(self, key: str) -> bool:
+        ledger.used[self.folder].add(key)
         return key in self._parts
 
     def add(self, rows: Iterable[Row]) -> None:
@@ -69,30 +74,45 @@ class Shelf:
         wanted: dict[Path, set[str]] = defaultdict(set)
         for key in keys:
             if key not in self:
-                raise InputError(
-                    f"{self.folder} has lost rows. Run again with `--forcerun convert`, "
-                    "which computes only what is missing."
-                )
+                raise damage.lost(self.folder, f"{self.folder} has lost rows")
             wanted[self._parts[key]].add(key)
         for part, part_keys in sorted(wanted.items()):
             try:
-                file = pq.ParquetFile(part, page_checksum_verification=True)
-                table = file.read(["key", *columns] if columns else None)
-            except (OSError, pa.ArrowInvalid) as error:
-                raise InputError(
-                    f"{part} cannot be read ({error}). "
-                    "Delete it and run again with `--forcerun convert`."
-                ) from error
+                table = read(part, ["key", *columns] if columns else None)
+            except (DamagedError, FileNotFoundError) as error:
+                raise damage.lost(self.folder, str(error)) from error
             for index, key in enumerate(table["key"].to_pylist()):
                 if key in part_keys:
                     part_keys.remove(key)
                     yield {name: _value(table[name][index]) for name in table.column_names}
 
+    def scratch(self) -> IO[bytes]:
+        """The system's temporary folder may be in memory, and is no place for personal data."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        return TemporaryFile(dir=self.folder)
+
     def _write(self, batches: list[pa.RecordBatch]) -> None:
         table = pa.Table.from_batches(batches).combine_chunks()
-        part = self.folder / f"{uuid.uuid4().hex}.parquet"
+        part = new_part(self.folder)
         parquet.write(part, table, recipe=self.recipe)
         self._parts.update(dict.fromkeys(table["key"].to_pylist(), part))
+
+
+def new_part(shelf: Path) -> Path:
+    return shelf / f"{uuid.uuid4().hex}.parquet"
+
+
+def read(part: Path, columns: Sequence[str] | None = None) -> pa.Table:
+    """A damaged part is deleted, so that its rows count as missing from then on."""
+    try:
+        table = pq.ParquetFile(part, page_checksum_verification=True).read(columns)
+        provenance.checked(part, table.schema.metadata[parquet.KEY])
+    except (OSError, ValueError) as error:
+        if getattr(error, "errno", None):  # the disk or the network failed, and not the file
+            raise
+        part.unlink(missing_ok=True)
+        raise DamagedError(f"{part} was damaged, and is deleted ({error})") from error
+    return table
 
 
 def _value(cell: pa.Scalar) -> Any:

@@ -5,6 +5,7 @@ This runs at every start of Snakemake, and imports nothing heavy.
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import product
 from typing import Any
 
 from voicevote.config import experiments
@@ -14,6 +15,7 @@ from voicevote.final import Final
 from voicevote.outline import outline
 from voicevote.pipeline import Pipeline
 from voicevote.plan import Plan
+from voicevote.workload import MANY_RECORDINGS
 
 
 class Overview(Jobs):
@@ -41,9 +43,24 @@ class Study:
         self.homes: dict[str, Jobs] = {**self.pipelines, **self.overviews}
         self.corpora = {name: job for plan in plans for name, job in plan.corpora.items()}
         self.jobs = [path for home in self.pages.values() for path in home.jobs.values()]
+        self._first: dict[str, tuple[str, str]] = {}
+        for name, pipeline in self.pipelines.items():
+            for stage, converter in product(["convert", "features"], pipeline.converters):
+                if f"{stage}-{converter}" in pipeline.jobs:
+                    for rows in pipeline.shared(stage, converter):
+                        self._first.setdefault(rows, (name, converter))
+        self.large = any(plan.workload.size.recordings >= MANY_RECORDINGS for plan in plans)
         self.descriptions = {
             key: text for home in self.homes.values() for key, text in home.descriptions.items()
         }
+
+    def leaders(self, stage: str, name: str, converter: str) -> list[tuple[str, str]]:
+        """The experiments and converters whose jobs come first at making this job's rows.
+
+        On a cluster, jobs that did not wait for these would make the same rows side by side.
+        """
+        own = self.pipelines[name].shared(stage, converter)
+        return sorted({self._first[rows] for rows in own} - {(name, converter)})
 
     def outline(self) -> str:
         """The work that lies behind the jobs, in words."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from voicevote import speech
+from voicevote import precisions, speech
 from voicevote.audio import Source
 from voicevote.check.identity import Embedder
 from voicevote.check.sample import Span
@@ -32,6 +32,7 @@ class Listener:
         precision: str,
     ) -> None:
         self.sources = sources
+        precision = precisions.settle(device, precision, store, described["sha256"])
         place, dtype = hardware.choose(device, precision)
         recipe = {"code": code_digest(__name__), "sha256": described["sha256"], "dtype": str(dtype)}
         torch.set_num_threads(1)  # a recording for each core

@@ -68,20 +68,16 @@ def fit(
 ) -> Fitted:
     """Fit on all voices at once. Choose `c` and calibrate on speakers that a scorer did not see.
 
-    Those are the validation speakers if they have every class, and else inner folds.
+    Those are the validation speakers if they have every class, and else inner folds. The features
+    of both are standardised in place, for they can be most of a job's memory.
     """
     present = ~np.isnan(training.features[..., 0])
-    recordings = present.nonzero()[1]  # that each row comes from
     classes, labels = np.unique(training.labels, return_inverse=True)
-    rows = training.features[present]
-    centre = rows.mean(axis=0, dtype=np.float64).astype(np.float32)
-    rows -= centre
-    scale = np.sqrt(np.einsum("ij,ij->j", rows, rows) / len(rows))
-    scale[scale <= 1e-6 * np.abs(centre)] = np.inf  # a constant dimension is left out
-    rows /= scale
-
+    centre, scale = _standardise(training.features, present)
     if validation and not np.isin(classes, validation.labels).all():
         validation = None
+    if validation:
+        validation.features[:] = (validation.features - centre) / scale
     held_out = [] if validation else _inner_folds(training, seed)
     subsets = [np.ones(len(labels), bool), *(~mask for mask in held_out)]
     # A recording weighs the same however many voices it comes in.
@@ -92,9 +88,9 @@ def fit(
     classifier: Classifier = getattr(import_module(module), attribute)
     # Indexed by subset, then by c.
     scorers = classifier(
-        rows,
-        labels[recordings],
-        weights[:, recordings].repeat(len(grid), axis=0),
+        training.features.reshape(present.size, -1),
+        np.tile(labels, len(present)),
+        (np.tile(weights, len(present)) * present.ravel()).repeat(len(grid), axis=0),
         {**settings, "c": np.tile(grid, len(subsets))},
         seed,
     )
@@ -108,15 +104,26 @@ def fit(
         mask = mask & speech.foreign.any(axis=0)
         if mask.any():
             means = speech.features[:, mask].mean(axis=0, where=speech.foreign[:, mask, None])
-            scaled = (means - centre) / scale
             own = scorers[subset * len(grid) :][: len(grid)]
-            scores[:, mask] = [_score(kind, scorer, scaled) for scorer in own]
+            scores[:, mask] = [_score(kind, scorer, means) for scorer in own]
             known[np.ix_(mask, np.unique(labels[subsets[subset]]))] = True
 
     places = (speech.labels[:, None] == classes).argmax(axis=1)  # another label was never tried
     best, calibration, probabilities = _choose(scores, places, known)
     model = Model(kind, classes, centre, scale, scorers[best], calibration)
     return Fitted(model, float(grid[best]), speech, probabilities)
+
+
+def _standardise(features: Array, present: Mask) -> tuple[Array, Array]:
+    """In place, and with zeros for the rows that are absent. Returns the centre and the scale."""
+    features[~present] = 0
+    centre = (features.sum(axis=(0, 1), dtype=np.float64) / present.sum()).astype(np.float32)
+    features -= centre
+    features[~present] = 0
+    scale = np.sqrt(np.einsum("vij,vij->j", features, features) / int(present.sum()))
+    scale[scale <= 1e-6 * np.abs(centre)] = np.inf  # a constant dimension is left out
+    features /= scale
+    return centre, scale
 
 
 def _choose(scores: Array, labels: Labels, known: Mask) -> tuple[int, Calibration, Array]:

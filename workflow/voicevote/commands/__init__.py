@@ -43,6 +43,14 @@ def _parser() -> argparse.ArgumentParser:
         help="targets such as `model`, and then any of Snakemake's options",
     )
 
+    cache = command("cache", "show the size of the store, and prune it")
+    cache.add_argument("results", type=Path, nargs="?", default="results", help="if not results/")
+    cache.add_argument(
+        "--prune",
+        action="store_true",
+        help="delete the rows that no experiment in that folder used in its last run",
+    )
+
     predict = command("predict", "classify new audio with a model")
     predict.add_argument("model", type=Path, help="a folder such as results/<name>/model")
     predict.add_argument("inputs", nargs="+", metavar="audio", help="files, folders or manifests")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import voicevote
-from voicevote import parquet, spreadsheet
+from voicevote import spreadsheet
 from voicevote.errors import InputError
 
 
@@ -33,12 +33,7 @@ def run(
         encoding=encoding,
         verbose=True,
     )
-    text = table.select_dtypes("str").columns
-    if output:
-        with parquet.whole(output) as partial:
-            spreadsheet.write(partial, table, text)
-    else:
-        spreadsheet.write(sys.stdout, table, text)
+    spreadsheet.write(output or sys.stdout, table, table.select_dtypes("str").columns)
     errors = table.error.dropna()
     if len(errors) == len(table):
         raise InputError(f"No recording could be classified. The first: {errors.iloc[0]}")

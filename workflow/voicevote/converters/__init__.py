@@ -16,6 +16,7 @@ class Entry(NamedTuple):
     neural: bool = False  # whether it has checkpoints and a section of settings, and can use a GPU
     enrolled: bool = False  # whether it uses a speaker's other recordings, and so test speakers'
     speech: str = ""  # the converter whose voices it takes, if it works only on their features
+    pace: float = 0.04  # about how many seconds of a core one of converted speech takes
 
 
 SUBSPACE = Entry(
@@ -26,10 +27,12 @@ CONVERTERS = {
     "pitch": Entry("voicevote.converters.pitch", "Pitch", targeted=True),
     "world": Entry("voicevote.converters.world", "World", targeted=True, enrolled=True),
     "subspace": SUBSPACE._replace(speech="none"),
-    "warp": Entry("voicevote.converters.warp", "Warp", targeted=False),
-    "knnvc": Entry("voicevote.converters.knnvc", "KnnVc", targeted=True, neural=True),
-    "triaan": Entry("voicevote.converters.triaan", "TriaanVc", targeted=True, neural=True),
-    "diffvc": Entry("voicevote.converters.diffvc", "DiffVc", targeted=True, neural=True),
+    "warp": Entry("voicevote.converters.warp", "Warp", targeted=False, pace=0.005),
+    "knnvc": Entry("voicevote.converters.knnvc", "KnnVc", targeted=True, neural=True, pace=0.7),
+    "triaan": Entry(
+        "voicevote.converters.triaan", "TriaanVc", targeted=True, neural=True, pace=2.4
+    ),
+    "diffvc": Entry("voicevote.converters.diffvc", "DiffVc", targeted=True, neural=True, pace=60),
     "warp-subspace": SUBSPACE._replace(speech="warp"),
 }
 

@@ -1,15 +1,15 @@
 """The state of an unfinished fit, saved now and then so that a killed job can go on from it."""
 
 import logging
-import os
 import time
-import uuid
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 import torch
+
+from voicevote import atomic
 
 SECONDS = 300  # between saves
 LARGEST_SHARE = 0.05  # of the time that saving may take, where the disk is slow
@@ -40,21 +40,11 @@ class Checkpoint:
         return time.monotonic() - self.saved >= max(SECONDS, self.cost / LARGEST_SHARE)
 
     def save(self, state: dict[str, Any]) -> None:
-        """Whole or not at all."""
         started = time.monotonic()
-        partial = self.path.with_suffix(f".{uuid.uuid4().hex}.partial")
-        try:
-            with partial.open("wb") as file:
-                torch.save(state, file)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(self.path)
-        finally:
-            partial.unlink(missing_ok=True)
+        with atomic.whole(self.path) as draft, draft.open("wb") as file:
+            torch.save(state, file)
         self.saved = time.monotonic()
         self.cost = self.saved - started
 
     def remove(self) -> None:
-        """With whatever a job that was killed while saving left behind."""
-        for file in [self.path, *self.path.parent.glob(f"{self.path.stem}.*.partial")]:
-            file.unlink(missing_ok=True)
+        self.path.unlink(missing_ok=True)

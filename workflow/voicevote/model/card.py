@@ -10,7 +10,7 @@ from voicevote.digests import digest, file_digest
 from voicevote.errors import InputError, refuse
 from voicevote.evaluation import words
 from voicevote.model import CARD, FORMAT, README
-from voicevote.report.provenance import versions
+from voicevote.provenance import versions
 
 Card = Mapping[str, Any]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from voicevote import parquet, spreadsheet
+from voicevote import atomic, parquet, spreadsheet
 from voicevote.publication import markup
 from voicevote.publication.layouts import Table
 
@@ -18,6 +18,6 @@ def write(paths: Iterable[Path], tables: Mapping[str, Table], **about: object) -
             case ".csv":
                 spreadsheet.write(path, numbers, text=numbers.select_dtypes("str").columns)
             case ".md":
-                path.write_text(markup.markdown(printed), encoding="utf-8")
+                atomic.write_text(path, markup.markdown(printed))
             case ".tex":
-                path.write_text(markup.latex(printed), encoding="utf-8")
+                atomic.write_text(path, markup.latex(printed))

@@ -14,6 +14,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from voicevote import atomic
 from voicevote.converters import CONVERTERS
 from voicevote.evaluation import SELECTORS
 from voicevote.report import fonts
@@ -75,7 +76,8 @@ class Gallery:
             figure.get_layout_engine().execute(figure)
             figure.set_layout_engine(None)  # or it is laid out again for each format
             figure.savefig(svg, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Type"]))
-            figure.savefig(self.folder / f"{name}.pdf", metadata={"CreationDate": None})
+            with atomic.whole(self.folder / f"{name}.pdf") as draft:
+                figure.savefig(draft, format="pdf", metadata={"CreationDate": None})
         return Picture(name, data_uri("image/svg+xml", svg.getvalue()), caption)
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import jinja2
 
+from voicevote import atomic
 from voicevote.report import TEMPLATES
 
 
@@ -15,4 +16,4 @@ def write(path: Path, template: str, **values: object) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    path.write_text(environment.get_template(template).render(values), encoding="utf-8")
+    atomic.write_text(path, environment.get_template(template).render(values))

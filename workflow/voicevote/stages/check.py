@@ -1,13 +1,12 @@
 """For each converter and voice: did the speaker change, did the words stay, did outputs fail?"""
 
-import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from voicevote import parquet, speech, spreadsheet
+from voicevote import parquet, provenance, speech, spreadsheet
 from voicevote.check import identity, sample, verdict, words
 from voicevote.check.listener import Listener
 from voicevote.check.sample import Span
@@ -36,7 +35,7 @@ def run(
     seed: int,
 ) -> None:
     table = sample.shuffled(pd.read_parquet(manifest), seed)
-    described = json.loads(listener.read_bytes())
+    described = provenance.read_json(listener)
     ear = Listener(described, speech.sources(table), store, device, precision)
     targets = [pd.read_parquet(path).groupby("voice").speaker.first() for path in voices]
 

@@ -1,13 +1,12 @@
 """Fetch the checkpoints that are missing, try them all, and record exactly which they are."""
 
-import json
 import os
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from voicevote import converters, download
+from voicevote import converters, download, provenance
 from voicevote.checkpoints import Checkpoint, needed, state
 from voicevote.digests import file_digest
 from voicevote.errors import InputError, WrongFileError, refuse
@@ -23,7 +22,7 @@ def run(
     described = provide(source, settings)
     found = state(f for name in settings for f in needed(name, settings[name], source).values())
     record = {"converters": described, "planned": planned, "found": found}
-    checkpoints.write_text(json.dumps(record, indent=2))
+    provenance.write_json(checkpoints, record)
 
 
 def provide(

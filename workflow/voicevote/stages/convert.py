@@ -1,6 +1,5 @@
 """Choose each fold's voices, then convert every recording to those it is not yet stored in."""
 
-import json
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -10,13 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from voicevote import audio, converters, parquet, speech, splits
+from voicevote import audio, converters, parquet, provenance, speech, splits
 from voicevote.converters import CONVERTERS
 from voicevote.converters.base import ORIGINAL, Clip, Converter, Voice, own_voices
 from voicevote.digests import code_digest, digest
 from voicevote.errors import InputError
 from voicevote.evaluation.enrolment import objection
 from voicevote.parallel import in_threads, progress
+from voicevote.shards import WHOLE, Shard
 from voicevote.store import Row, Shelf
 
 # A job gives up once this many recordings, and half of all so far, were not finite.
@@ -29,6 +29,13 @@ class Task(NamedTuple):
     clip: Clip
     source: Voice
     keys: dict[Voice, str]
+
+
+class Converted(NamedTuple):
+    shelf: str
+    plan: dict[str, list[Voice]]  # by fold
+    rows: list[tuple[str, str, str | None, bool]]  # of `conversions`
+    notes: list[str]
 
 
 def run(
@@ -47,33 +54,56 @@ def run(
 
     Both are empty, with the reason in their notes, if the converter must not run on this corpus.
     """
+    done = fill(WHOLE, manifest, store, converter, targets, seed, checkpoints, neural, options)
+    rows = [(fold, v.name, v.speaker) for fold, chosen in done.plan.items() for v in chosen]
+    parquet.write(
+        voices, pd.DataFrame(rows, columns=["fold", "voice", "speaker"]), notes=done.notes
+    )
+    frame = pd.DataFrame(done.rows, columns=["utterance", "voice", "key", "converted"])
+    parquet.write(conversions, frame, converter=converter, shelf=done.shelf)
+
+
+def fill(
+    shard: Shard,
+    manifest: Path,
+    store: Path,
+    converter: str,
+    targets: int | Sequence[str] = 1,
+    seed: int = 0,
+    checkpoints: Path | None = None,
+    neural: Mapping[str, Any] | None = None,
+    options: Mapping[str, Any] | None = None,
+) -> Converted:
     table = pd.read_parquet(manifest)
     splits.check_targets(targets, table.speaker)
-    files = json.loads(checkpoints.read_bytes())["converters"] if checkpoints else {}
+    files = provenance.read_json(checkpoints)["converters"] if checkpoints else {}
+    if neural:
+        from voicevote.precisions import settle  # which imports torch
+
+        precision = settle(neural["device"], neural["precision"], store, converter)
+        neural = {**neural, "precision": precision}
     model = converters.make(converter, files.get(converter), seed, neural, options)
     maker = converters.speech(converter)
     shelf = Shelf.of(store, maker, code=code_digest(model.__module__), **model.recipe)
-    plan: dict[str, list[Voice]] = {}
-    index: list[tuple[str, str, str | None, bool]] = []
     if CONVERTERS[converter].enrolled and (reason := objection(table)):
-        notes = [f"Skipped {converter}: {reason}"]
-    else:
-        clips = clips_of(table, model, maker, store)
-        plan = _plan(model, clips, table.fold.tolist(), targets, seed)
-        notes = _shortfall(converter, plan, targets)
-        distinct = list({voice.name: voice for fold in plan.values() for voice in fold}.values())
-        tasks = _tasks(model, clips, CONVERTERS[maker].enrolled, distinct, shelf)
-        _convert(converter, model, tasks, distinct, shelf)
-        index = [
-            (utterance, voice.name, task.keys.get(voice), voice is not ORIGINAL)
-            for utterance, task in zip(table.utterance, tasks, strict=True)
-            for voice in distinct
-        ]
+        return Converted(shelf.folder.name, {}, [], [f"Skipped {converter}: {reason}"])
 
-    rows = [(fold, voice.name, voice.speaker) for fold in plan for voice in plan[fold]]
-    parquet.write(voices, pd.DataFrame(rows, columns=["fold", "voice", "speaker"]), notes=notes)
-    frame = pd.DataFrame(index, columns=["utterance", "voice", "key", "converted"])
-    parquet.write(conversions, frame, converter=converter, shelf=shelf.folder.name)
+    clips = clips_of(table, model, maker, store)
+    plan = _plan(model, clips, table.fold.tolist(), targets, seed)
+    distinct = list({voice.name: voice for fold in plan.values() for voice in fold}.values())
+    sources = own_voices(clips, CONVERTERS[maker].enrolled)
+    tasks = {
+        utterance: _task(model, clip, source, distinct, shelf)
+        for utterance, clip, source in zip(table.utterance, clips, sources, strict=True)
+        if shard.owns(clip.content)
+    }
+    _convert(converter, model, list(tasks.values()), distinct, shelf)
+    index = [
+        (utterance, voice.name, task.keys.get(voice), voice is not ORIGINAL)
+        for utterance, task in tasks.items()
+        for voice in distinct
+    ]
+    return Converted(shelf.folder.name, plan, index, _shortfall(converter, plan, targets))
 
 
 def clips_of(table: pd.DataFrame, model: Converter, name: str, store: Path) -> list[Clip]:
@@ -117,21 +147,16 @@ def _shortfall(
     return []
 
 
-def _tasks(
-    model: Converter, clips: list[Clip], enrolled: bool, voices: list[Voice], shelf: Shelf
-) -> list[Task]:
-    """Each clip with its key in each voice that takes it."""
-    tasks = []
-    for clip, source in zip(clips, own_voices(clips, enrolled), strict=True):
-        keys = {
-            voice: clip.content
-            if voice is ORIGINAL
-            else digest(shelf.folder.name, clip.content, source.key, voice.key)
-            for voice in voices
-            if model.accepts(clip, voice)
-        }
-        tasks.append(Task(clip, source, keys))
-    return tasks
+def _task(model: Converter, clip: Clip, source: Voice, voices: list[Voice], shelf: Shelf) -> Task:
+    """The clip with its key in each voice that takes it."""
+    keys = {
+        voice: clip.content
+        if voice is ORIGINAL
+        else digest(shelf.folder.name, clip.content, source.key, voice.key)
+        for voice in voices
+        if model.accepts(clip, voice)
+    }
+    return Task(clip, source, keys)
 
 
 def _convert(

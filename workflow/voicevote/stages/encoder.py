@@ -1,9 +1,11 @@
 """Fetch the encoder once, before the jobs that need it, and record exactly which one it is."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
+from voicevote import provenance
 from voicevote.digests import file_digest
 from voicevote.encoders import FAMILIES, hub, weights
 from voicevote.errors import InputError
@@ -52,4 +54,17 @@ def run(
         "pooling": sorted(pooling),
         "trim": trim,
     }
-    encoder.write_text(json.dumps(description, indent=2))
+    provenance.write_json(encoder, description | _size(config, chosen, pooling))
+
+
+def _size(
+    config: Mapping[str, Any], layers: Collection[int], pooling: Sequence[str]
+) -> dict[str, int]:
+    """The length of a vector and about how many weights make it, for the jobs' memory and time."""
+    width = config.get("d_model") or config["hidden_size"]
+    units = config.get("encoder_ffn_dim") or config["intermediate_size"]
+    states = len({"mean", "deviation"}.intersection(pooling)) * width * len(layers)
+    return {
+        "dimensions": states + ("units" in pooling) * units // 2 * len(set(layers) - {0}),
+        "weights": max(layers) * width * (4 * width + 2 * units),
+    }

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from voicevote import converters, fits, parquet
+from voicevote import atomic, converters, damage, fits, parquet, provenance
 from voicevote.converters import CONVERTERS
 from voicevote.encoders import hub, loading, weights
 from voicevote.errors import InputError
@@ -44,16 +44,11 @@ def run(
     chosen = systems.loc[index]
     about = next(a for a in map(parquet.about, validation) if a["converter"] == chosen.converter)
 
-    folder.mkdir(parents=True)
-    for number, key in enumerate(chosen.fits):
-        kept = fits.parameters(store / about["shelf"], key)
-        shutil.copyfile(kept, folder / CLASSIFIER.format(number))
     settings = dict(conversions[chosen.converter])
     targets, seed = settings.pop("targets", 1), settings.get("seed", 0)
-    files = json.loads(checkpoints.read_bytes())["converters"].get(chosen.converter, {})
+    files = provenance.read_json(checkpoints)["converters"].get(chosen.converter, {})
     converter = converters.make(chosen.converter, files, **settings)
     clips = convert.clips_of(table, converter, converters.speech(chosen.converter), audio_store)
-    entries = voices.write(folder, converter, converter.voices(clips, targets, seed))
     if files:
         pinned = {file["name"]: file["sha256"] for file in files.values()}
         place = Path(config["checkpoints"]["folder"]).expanduser().absolute()
@@ -62,9 +57,10 @@ def run(
     shown = systems[["converter", "method", "loss", "uar", "c"]].assign(
         chosen=systems.index == index
     )
-    card.write(
-        folder,
-        {
+    with atomic.whole(folder) as draft:
+        draft.mkdir()
+        _classifiers(store / about["shelf"], chosen.fits, draft)
+        described = {
             "name": config["name"],
             "labels": about["labels"],
             "system": {
@@ -76,8 +72,8 @@ def run(
                 "precision": config["features"]["precision"],
             },
             "conversion": settings,
-            "voices": entries,
-            "encoder": _encoder(json.loads(encoder.read_bytes()), folder / ENCODER),
+            "voices": voices.write(draft, converter, converter.voices(clips, targets, seed)),
+            "encoder": _encoder(provenance.read_json(encoder), draft / ENCODER),
             "training": {
                 "recordings": len(table),
                 "speakers": table.speaker.nunique(),
@@ -86,8 +82,15 @@ def run(
             },
             "validation": json.loads(shown.to_json(orient="records")),
             "notes": [*_warnings(config, chosen.converter), *notes],
-        },
-    )
+        }
+        card.write(draft, described)
+
+
+def _classifiers(shelf: Path, keys: Sequence[str], folder: Path) -> None:
+    for number, key in enumerate(keys):
+        if not (kept := fits.parameters(shelf, key)).exists():
+            raise damage.lost(shelf, f"{kept} is missing")
+        shutil.copyfile(kept, folder / CLASSIFIER.format(number))
 
 
 def _encoder(described: Mapping[str, Any], destination: Path) -> dict[str, Any]:

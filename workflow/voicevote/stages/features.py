@@ -1,6 +1,5 @@
 """Encode every original or converted recording whose features are not yet stored."""
 
-import json
 import logging
 from functools import partial
 from pathlib import Path
@@ -9,12 +8,13 @@ import numpy as np
 import pandas as pd
 import torch
 
-from voicevote import parquet, speech
+from voicevote import parquet, precisions, provenance, speech
 from voicevote.digests import code_digest
 from voicevote.encoders import FAMILIES, hub, loading
 from voicevote.encoders.base import Encoder
 from voicevote.networks import hardware
 from voicevote.parallel import in_threads, progress
+from voicevote.shards import WHOLE, Shard
 from voicevote.store import Row, Shelf
 
 log = logging.getLogger(__name__)
@@ -35,8 +35,26 @@ def run(
 
     `centres` has each voice's mean vector, if there are several voices to compare.
     """
-    described = json.loads(encoder.read_bytes())
+    shelf = fill(WHOLE, manifest, conversions, encoder, audio_store, store, device, precision)
+    index = pd.read_parquet(conversions)
+    means = _centres(index.dropna() if index.voice.nunique() > 1 else index[:0], shelf)
+    parquet.write(features, index[["utterance", "voice", "key"]], shelf=shelf.folder.name)
+    parquet.write(centres, means)
+
+
+def fill(
+    shard: Shard,
+    manifest: Path,
+    conversions: Path,
+    encoder: Path,
+    audio_store: Path,
+    store: Path,
+    device: str,
+    precision: str,
+) -> Shelf:
+    described = provenance.read_json(encoder)
     module, _ = FAMILIES[described["family"]]
+    precision = precisions.settle(device, precision, store, described["sha256"])
     place, dtype = hardware.choose(device, precision)
     shelf = Shelf.of(
         store,
@@ -45,8 +63,10 @@ def run(
         precision=str(dtype),
         **{key: described[key] for key in ("sha256", *loading.SETTINGS)},
     )
-    index = pd.read_parquet(conversions)
-    todo = {key: None for key in index.key.dropna() if key not in shelf}
+    table, index = pd.read_parquet(manifest), pd.read_parquet(conversions)
+    table = table[table.content.map(shard.owns)]
+    keys = index.key[index.utterance.isin(table.utterance)].dropna()
+    todo = {key: None for key in keys if key not in shelf}
     if todo:
         # A recording per core is faster than all cores on each recording, and gives the same
         # features whatever the number of cores.
@@ -55,15 +75,12 @@ def run(
         model = loading.load(described, folder, place, dtype)
         converted = Shelf(audio_store / parquet.about(conversions)["shelf"])
         # Kernels are compiled for each length, so equal lengths should meet while theirs is cached.
-        sources = speech.sources(pd.read_parquet(manifest).sort_values("seconds"))
+        sources = speech.sources(table.sort_values("seconds"))
         ordered = [*(content for content in sources if content in todo), *todo]
         rows = in_threads(partial(_encode, model), speech.readers(ordered, sources, converted))
         shelf.add(progress(rows, f"Encoding ({conversions.stem})", len(todo)))
     log.info("%s: encoded %d recordings.", conversions.stem, len(todo))
-    parquet.write(features, index[["utterance", "voice", "key"]], shelf=shelf.folder.name)
-    parquet.write(
-        centres, _centres(index.dropna() if index.voice.nunique() > 1 else index[:0], shelf)
-    )
+    return shelf
 
 
 def _centres(index: pd.DataFrame, shelf: Shelf) -> pd.DataFrame:

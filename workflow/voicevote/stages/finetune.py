@@ -1,17 +1,15 @@
 """Fine-tune the encoder for a converter: once per fold and voice, and per fold on all voices."""
 
-import json
 import logging
 from collections.abc import Mapping
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import torch
 
-from voicevote import fits, parquet, speech
+from voicevote import fits, parquet, precisions, provenance, speech
 from voicevote.classifiers import calibration
 from voicevote.classifiers.base import Mask
 from voicevote.digests import code_digest, digest
@@ -25,6 +23,7 @@ from voicevote.finetune.network import Network
 from voicevote.finetune.training import train
 from voicevote.networks import hardware
 from voicevote.parallel import cores
+from voicevote.shards import WHOLE, Shard
 from voicevote.store import Row, Shelf
 
 log = logging.getLogger(__name__)
@@ -45,8 +44,29 @@ def run(
     device: str,
     precision: str,
 ) -> None:
-    described = json.loads(encoder.read_bytes())
+    files = manifest, voices, conversions, encoder, audio_store, store
+    planned, shelf = fill(WHOLE, *files, converter, finetune, seed, device, precision)
+    table = pd.read_parquet(manifest)
+    fits.write(probabilities, validation, table, voices, planned, shelf, converter)
+
+
+def fill(
+    shard: Shard,
+    manifest: Path,
+    voices: Path,
+    conversions: Path,
+    encoder: Path,
+    audio_store: Path,
+    store: Path,
+    converter: str,
+    finetune: Mapping[str, Any],
+    seed: int,
+    device: str,
+    precision: str,
+) -> tuple[list[fits.Fit], Shelf]:
+    described = provenance.read_json(encoder)
     check_family(described["model"], described["family"])
+    precision = precisions.settle(device, precision, store, described["sha256"])
     place, dtype = hardware.choose(device, precision)
     torch.set_num_threads(cores())
     shelf = Shelf.of(
@@ -68,9 +88,7 @@ def run(
         folder = hub.locate(described["model"], described["revision"])
         network = Network(folder, len(lesson.classes), seed, place, dtype)
         readers = speech.readers(sorted(lesson.keys), speech.sources(table), converted)
-        shelf.folder.mkdir(parents=True, exist_ok=True)
-        # The system's temporary folder may be in memory, and is no place for personal data.
-        with TemporaryFile(dir=shelf.folder) as file:
+        with shelf.scratch() as file:
             frames = Frames(file, ((key, network.front_end(read())) for key, read in readers))
             saved = Checkpoint(shelf.folder, fit.key)
             curve = train(
@@ -81,15 +99,13 @@ def run(
 
     planned = _plan(table, voices, conversions, seed)
     trained = 0
-    for fit, lesson in planned:
-        if fit.key not in shelf:
+    for fit, lesson in shard.share(planned):
+        if not fits.done(fit, table, shelf):
             shelf.add([row(fit, lesson)])
             trained += 1
         Checkpoint(shelf.folder, fit.key).remove()
     log.info("%s: trained %d classifiers.", converter, trained)
-    fits.write(
-        probabilities, validation, table, voices, [fit for fit, _ in planned], shelf, converter
-    )
+    return [fit for fit, _ in planned], shelf
 
 
 def _outcome(

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from voicevote import provenance
 from voicevote.digests import file_digest
 from voicevote.encoders import hub, weights
 from voicevote.errors import InputError
@@ -12,7 +13,7 @@ DEFAULT = "openai/whisper-base"
 
 def run(listener: Path, encoder: Path, model: str | None, transcribes: bool) -> None:
     """Without a `model`, it is the features' own if that is a Whisper."""
-    features = json.loads(encoder.read_bytes())
+    features = provenance.read_json(encoder)
     model = model or (features["model"] if features["family"] == "whisper" else DEFAULT)
     folder = hub.locate(model, extra=weights.TEXT * transcribes, setting="check.model")
     config = json.loads((folder / "config.json").read_bytes())
@@ -25,7 +26,7 @@ def run(listener: Path, encoder: Path, model: str | None, transcribes: bool) -> 
         "layers": config["encoder_layers"],
         "transcribes": _can_transcribe(folder),
     }
-    listener.write_text(json.dumps(description, indent=2))
+    provenance.write_json(listener, description)
 
 
 def _can_transcribe(folder: Path) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from voicevote import parquet
+from voicevote import atomic, parquet
 from voicevote.evaluation import display, words
 from voicevote.publication import files, layouts
 from voicevote.report import answer
@@ -33,7 +33,7 @@ def run(
     overview = published["overview"].printed[0]
     plain = overview.cells.replace(r" \[[-\d., ]*\]$", "", regex=True)
     told = [note for note in overview.notes if note != words.INTERVALS]
-    text.write_text(display.render_printed(f"{name}: {overview.caption}", plain, told), "utf-8")
+    atomic.write_text(text, display.render_printed(f"{name}: {overview.caption}", plain, told))
     write(
         page,
         "overview.html",

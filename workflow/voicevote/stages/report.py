@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from voicevote import parquet
+from voicevote import parquet, provenance
 from voicevote.evaluation.metrics import PERSON
 from voicevote.evaluation.trial import Trial
 from voicevote.publication import layouts, quoted
-from voicevote.report import answer, discretion, listening, pictures, provenance, sheets
+from voicevote.report import answer, checksums, discretion, listening, pictures, sheets
 from voicevote.report.canvas import Gallery
 from voicevote.report.page import write
 
@@ -74,7 +74,5 @@ def run(
         examples=listening.examples(corpus, conversions, store, count, config["seed"]),
         config=discretion.config(config),
         versions=provenance.versions(),
-        checksums=provenance.checksums(
-            corpus, predictions, [encoder, *listeners], checkpoints, code
-        ),
+        checksums=checksums.of(corpus, predictions, [encoder, *listeners], checkpoints, code),
     )

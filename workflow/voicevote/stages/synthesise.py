@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from voicevote import atomic
 from voicevote.corpora import demo, seal
 
 
 def run(folder: Path, speakers: int, takes: int, seed: int) -> None:
-    demo.synthesise(folder, speakers, takes, seed)
-    seal.close(folder)
+    with atomic.whole(folder) as draft:
+        demo.synthesise(draft, speakers, takes, seed)
+        seal.close(draft)

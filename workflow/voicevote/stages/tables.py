@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from voicevote import parquet
+from voicevote import atomic, parquet
 from voicevote.columns import OWN, check
 from voicevote.errors import WARNING
 from voicevote.evaluation import caveats, confounds, covariates, display, ensemble, summary, words
@@ -92,4 +92,4 @@ def run(
         ),
         *(display.render_check(pd.read_parquet(c), parquet.about(c)["notes"]) for c in checks),
     ]
-    text.write_text("\n".join(filter(None, sections)), encoding="utf-8")
+    atomic.write_text(text, "\n".join(filter(None, sections)))

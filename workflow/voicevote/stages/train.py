@@ -1,8 +1,7 @@
 """Fit a converter's classifiers, one per fold and voice and one per fold on all voices."""
 
 import logging
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,9 @@ from voicevote.classifiers import CLASSIFIERS, model
 from voicevote.classifiers.base import Array, Mask
 from voicevote.converters.base import ADAPTER, Converter
 from voicevote.digests import code_digest
-from voicevote.features import load
+from voicevote.features import Spool
 from voicevote.parallel import progress
+from voicevote.shards import WHOLE, Shard
 from voicevote.store import Row, Shelf
 
 log = logging.getLogger(__name__)
@@ -33,6 +33,24 @@ def run(
     classifier: Mapping[str, Any],
     seed: int,
 ) -> None:
+    planned, shelf = fill(
+        WHOLE, manifest, voices, features, feature_store, store, converter, classifier, seed
+    )
+    table = pd.read_parquet(manifest)
+    fits.write(probabilities, validation, table, voices, planned, shelf, converter)
+
+
+def fill(
+    shard: Shard,
+    manifest: Path,
+    voices: Path,
+    features: Path,
+    feature_store: Path,
+    store: Path,
+    converter: str,
+    classifier: Mapping[str, Any],
+    seed: int,
+) -> tuple[list[fits.Fit], Shelf]:
     table = pd.read_parquet(manifest)
     adapter: type[Converter] = converters.find(converter)
     code = code_digest(__name__, adapter.__module__, CLASSIFIERS[classifier["kind"]][0])
@@ -45,48 +63,59 @@ def run(
         seed=seed,
     )
     planned = fits.plan(table, voices, features)
-    vectors = cache(lambda: load(features, feature_store))
+    if todo := [fit for fit in shard.share(planned) if not fits.done(fit, table, shelf)]:
+        with shelf.scratch() as file:
+            vectors = Spool(file, features, feature_store)
 
-    def row(fit: fits.Fit) -> Row:
-        views = [vectors()[voice] for voice in fit.voices]
-        return fits.record(fit, train(table, fit, views, adapter, classifier, seed), shelf)
+            def row(fit: fits.Fit) -> Row:
+                views = (vectors[voice] for voice in fit.voices)
+                return fits.record(fit, train(table, fit, views, adapter, classifier, seed), shelf)
 
-    todo = [fit for fit in planned if fit.key not in shelf]
-    shelf.add(map(row, progress(todo, f"Training ({converter})", len(todo))))
+            shelf.add(map(row, progress(todo, f"Training ({converter})", len(todo))))
     log.info("%s: trained %d classifiers.", converter, len(todo))
-    fits.write(probabilities, validation, table, voices, planned, shelf, converter)
+    return planned, shelf
 
 
 def train(
     table: pd.DataFrame,
     fit: fits.Fit,
-    views: list[Array],
+    views: Iterable[Array],
     adapter: type[Converter],
     classifier: Mapping[str, Any],
     seed: int,
 ) -> fits.Outcome:
-    """One classifier on all the given voices."""
+    """One classifier on all the given voices. Their training rows are in memory only once."""
     names, labels = np.unique(table.label.to_numpy(str), return_inverse=True)
     speakers = table.speaker.to_numpy(str)
     training, validation, test = fits.parts(table, fit.fold)
-    learnt = [adapter.learn(view[training], speakers[training]) for view in views]
-    views = [adapter.adapt(view, speakers, own) for view, own in zip(views, learnt, strict=True)]
-    taken = np.any([~np.isnan(view[:, 0]) for view in views], axis=0)
-    training, validation = training & taken, validation & taken
+    learnt: dict[str, Array] = {}
+    for number, view in enumerate(views):
+        own = adapter.learn(view[training], speakers[training])
+        learnt |= {ADAPTER.format(number) + key: value for key, value in own.items()}
+        view = adapter.adapt(view, speakers, own)
+        if not number:
+            taught, checked = (
+                np.empty((len(fit.voices), rows.sum(), view.shape[1]), np.float32)
+                for rows in (training, validation)
+            )
+            total = np.zeros_like(view[test])
+        taught[number], checked[number] = view[training], view[validation]
+        total += view[test]
+    del view
+    if not (taken := ~np.isnan(taught[..., 0]).all(axis=0)).all():
+        taught, training = taught[:, taken], training.copy()
+        training[training.nonzero()] = taken
 
-    def speech(rows: Mask) -> model.Speech:
-        features = np.stack([view[rows] for view in views])
+    def speech(features: Array, rows: Mask) -> model.Speech:
         return model.Speech(features, labels[rows], speakers[rows], np.array(fit.targets))
 
-    taught = speech(training)
-    fitted = model.fit(taught, speech(validation) if validation.any() else None, classifier, seed)
+    lesson = speech(taught, training)
+    exam = speech(checked, validation) if validation.any() else None
+    fitted = model.fit(lesson, exam, classifier, seed)
     held_out = np.full((len(table), len(names)), np.nan)
     places = np.eye(len(names))[fitted.model.classes]
-    held_out[training if fitted.validated is taught else validation] = fitted.probabilities @ places
+    held_out[training if fitted.validated is lesson else validation] = fitted.probabilities @ places
     tested: Array = np.empty((0, len(names)))
     if test.any():
-        tested = fitted.model.predict(np.stack([view[test] for view in views]), len(names))
-    adapters = {
-        ADAPTER.format(n) + key: v for n, own in enumerate(learnt) for key, v in own.items()
-    }
-    return fits.Outcome(tested, held_out, {**fitted.model.arrays(), **adapters}, fitted.c)
+        tested = fitted.model.predict(total[None] / len(fit.voices), len(names))
+    return fits.Outcome(tested, held_out, {**fitted.model.arrays(), **learnt}, fitted.c)

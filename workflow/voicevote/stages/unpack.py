@@ -4,7 +4,7 @@ import zipfile
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from voicevote import download
+from voicevote import atomic, download
 from voicevote.corpora import seal
 from voicevote.digests import file_digest
 
@@ -19,6 +19,6 @@ def run(folder: Path, url: str, md5: str) -> None:
     archive = folder.parent / Path(urlsplit(url).path).name
     if not archive.exists() or objection(archive):
         download.fetch(url, archive, objection)
-    with zipfile.ZipFile(archive) as members:
-        members.extractall(folder)
-    seal.close(folder)
+    with zipfile.ZipFile(archive) as members, atomic.whole(folder) as draft:
+        members.extractall(draft)
+        seal.close(draft)

@@ -1,31 +1,15 @@
-"""Exactly what was run: versions, and checksums of models, data and code."""
+"""Exactly what was run: checksums of models, data and code."""
 
-import json
-import platform
 from collections.abc import Iterator, Mapping, Sequence
-from importlib import metadata
 from pathlib import Path
 
 import pandas as pd
 
 from voicevote.digests import digest, file_digest
-
-PACKAGES = {
-    *("voicevote", "snakemake", "torch", "torchaudio", "transformers", "numpy", "scipy", "pandas"),
-    *("pyarrow", "soundfile", "soxr", "pyworld", "xgboost", "xgboost-cpu", "matplotlib"),
-}
+from voicevote.provenance import read_json
 
 
-def versions() -> dict[str, str]:
-    installed = {
-        name: found.version
-        for name in sorted(PACKAGES)
-        for found in metadata.distributions(name=name)
-    }
-    return {"Python": platform.python_version(), "system": platform.platform(), **installed}
-
-
-def checksums(
+def of(
     manifest: pd.DataFrame,
     predictions: Path,
     models: Sequence[Path],
@@ -36,11 +20,11 @@ def checksums(
     yield "The corpus's samples, speakers, labels and folds (SHA-256, first half)", digest(listed)
     yield f"{predictions.name} (SHA-256)", file_digest(predictions)
     for path in models:
-        model = json.loads(path.read_bytes())
+        model = read_json(path)
         name = f"{path.stem.capitalize()} {model['model']}"
         if model["revision"]:
             yield f"{name}, revision", model["revision"]
         yield from ((f"{name}, {file} (SHA-256)", sha) for file, sha in model["sha256"].items())
-    for converter, files in json.loads(checkpoints.read_bytes())["converters"].items():
+    for converter, files in read_json(checkpoints)["converters"].items():
         yield from ((f"{converter} {role} (SHA-256)", f["sha256"]) for role, f in files.items())
     yield from ((f"Code of the job {job}", own) for job, own in code.items())
