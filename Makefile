@@ -16,10 +16,10 @@ stress: $(READY)
 
 # The demo again, through a Slurm on this machine (as root) and in the conda environments.
 slurm: demo
-	tests/platforms/cluster.sh $(BIN)/pytest -m slurm
+	tests/platforms/cluster.sh $(BIN)/pytest -m slurm tests/platforms
 
 conda: demo
-	$(BIN)/pytest -m conda
+	$(BIN)/pytest -m conda tests/platforms
 
 lint: $(READY)
 	$(BIN)/ruff check

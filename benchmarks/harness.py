@@ -69,6 +69,11 @@ def run(folder: Path, table: pd.DataFrame, *targets: str, **settings: Any) -> Ti
     return Timed(time.perf_counter() - start, peak / 1e9)
 
 
+def output(folder: Path) -> str:
+    """What the latest run printed."""
+    return (folder / "results/_benchmark/output.txt").read_text()
+
+
 def uar(folder: Path) -> pd.Series:
     """UAR in per cent of each system but the oracle."""
     summary = pd.read_csv(folder / "results/benchmark/tables/summary.csv")

@@ -1,10 +1,34 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 from sklearn.svm import LinearSVC
 
-from voicevote.classifiers import linear
+from voicevote.classifiers import conjugate, linear
+
+
+@pytest.fixture(scope="module", params=[linear.LARGEST_GRAM, 0])
+def _either_solver(request):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(linear, "LARGEST_GRAM", request.param)
+        patch.setattr(conjugate, "DIRECTIONS", 16)
+        patch.setattr(conjugate, "SAMPLE", 40)
+        yield
+
+
+pytestmark = pytest.mark.usefixtures("_either_solver")
+
+
+@pytest.mark.parametrize("c", [1e-4, 1, 1e3])
+def test_ridge_copes_with_constant_and_repeated_dimensions(c, caplog):
+    labels = np.arange(60) % 2
+    features = np.c_[np.zeros((60, 20)), np.tile(2 * labels[:, None] - 1, 20)].astype("f")
+    for x, expected in [(features, 2 * labels - 1), (0 * features, np.zeros(60))]:
+        (scorer,) = linear.ridge(x, labels, np.ones((1, 60)), {"c": c}, 0)
+        shrunk = expected * 60 * c / (1 + 60 * c)
+        np.testing.assert_allclose(linear.score(scorer, x)[:, 1], shrunk, rtol=0.02, atol=1e-5)
+    assert not caplog.records
 
 
 @given(st.integers(12, 80), st.integers(2, 100), st.sampled_from([0.01, 1, 30]), st.booleans())

@@ -97,11 +97,13 @@ class Workload:
             return Needs(decoding + 2000 + weights / 1e5, audio * pace, self._may_use_gpu())
         if stage == "finetune":
             return Needs(decoding + 6000 + weights / 2e4, 5 * audio * pace, self._may_use_gpu())
-        # The largest fit holds all voices of its fold, and inverts a Gram matrix.
+        # The largest fit holds all voices of its fold. The SVM also inverts a Gram matrix.
         rows = self.size.recordings * self._per_fold(converter)
-        cells = (rows + 3 * self.size.recordings) * dimensions + 4 * min(rows, dimensions) ** 2
-        slowness = 1 if self.config["classifier"]["kind"] == "ridge" else 10
-        return Needs(cells * 4e-6, self.size.folds * rows * dimensions * slowness * 2e-6)
+        cells = (rows + 2 * self.size.recordings) * dimensions
+        seconds = self.size.folds * rows * dimensions * 1e-6
+        if self.config["classifier"]["kind"] == "ridge":
+            return Needs(cells * 4e-6, seconds)
+        return Needs((2 * cells + 4 * min(rows, dimensions) ** 2) * 4e-6, 20 * seconds)
 
     def _single(self, stage: str) -> Needs:
         """A job that is not one converter's."""

@@ -5,6 +5,7 @@ max(0, 1 - margin)^2, as in scikit-learn's LinearSVC; ridge's is (1 - margin)^2.
 
 They are solved by ADMM (Boyd et al. 2011), whose costly step is one fixed linear map that does not
 depend on labels or weights. So all classes of all fits share it, and advance by one matrix product.
+Where that map is too large, ridge is solved by conjugate gradients instead.
 """
 
 import logging
@@ -15,12 +16,15 @@ from typing import Any
 import numpy as np
 from scipy.linalg import inv
 
+from voicevote.classifiers import conjugate
 from voicevote.classifiers.base import Array, Labels, Parameters
+from voicevote.classifiers.design import backward, forward
 
 RELAXATION = 1.8
 TOLERANCE = 1e-3  # of the largest score
 MOST_STEPS = 3000
 SINGLE_PRECISION = 5e3
+LARGEST_GRAM = 3000  # its side, for ridge
 
 log = logging.getLogger(__name__)
 
@@ -38,9 +42,21 @@ def _fit(
         np.float32
     )
     costs = np.repeat(2 * settings["c"] * weights.T, classes, axis=1).astype(np.float32)
-    # ADMM's step size sets how fast the solution is reached, not which.
-    typical = np.exp(np.log(settings["c"]).mean())
-    rho = float((0.13 if hinge else 0.7) * np.sqrt(typical) * weights[weights > 0].mean())
+    if not hinge and min(features.shape) > LARGEST_GRAM:
+        coefficients, converged = conjugate.solve(features, signs, costs, MOST_STEPS)
+    else:
+        # ADMM's step size sets how fast the solution is reached, not which.
+        typical = np.exp(np.log(settings["c"]).mean())
+        rho = float((0.13 if hinge else 0.7) * np.sqrt(typical) * weights[weights > 0].mean())
+        coefficients, converged = _admm(features, signs, costs, rho, hinge)
+    if not converged:
+        log.warning("The classifier has not quite converged; a smaller classifier.c would help.")
+    return [{"coefficients": part} for part in np.hsplit(coefficients, len(weights))]
+
+
+def _admm(
+    features: Array, signs: Array, costs: Array, rho: float, hinge: bool
+) -> tuple[Array, bool]:
     solve, smooth = _ridge_maps(features, rho)
     pull = costs / (costs + rho)
 
@@ -53,10 +69,8 @@ def _fit(
         previous, wanted = wanted, point - debt
         error = max(np.abs(scores - wanted).max(), np.abs(wanted - previous).max())
         if error <= TOLERANCE * max(np.abs(scores).max(), TOLERANCE):
-            break
-    else:
-        log.warning("The classifier has not quite converged; a smaller classifier.c would help.")
-    return [{"coefficients": part} for part in np.hsplit(solve(wanted - debt), len(weights))]
+            return solve(wanted - debt), True
+    return solve(wanted - debt), False
 
 
 svm = partial(_fit, hinge=True)
@@ -64,17 +78,7 @@ ridge = partial(_fit, hinge=False)
 
 
 def score(parameters: Parameters, features: Array) -> Array:
-    return _forward(features, parameters["coefficients"])
-
-
-# The design matrix is the features over the root of their width, beside a column of ones. It would
-# be as large as they are, and so only its products are formed.
-def _forward(features: Array, coefficients: Array) -> Array:
-    return np.asarray(features @ coefficients[:-1] * features.shape[1] ** -0.5 + coefficients[-1])
-
-
-def _backward(features: Array, targets: Array) -> Array:
-    return np.vstack([features.T @ targets * features.shape[1] ** -0.5, targets.sum(axis=0)])
+    return forward(features, parameters["coefficients"])
 
 
 def _ridge_maps(
@@ -92,15 +96,15 @@ def _ridge_maps(
         gram += 1
     else:
         gram = np.pad(gram, (0, 1))
-        gram[-1] = gram[:, -1] = _backward(features, np.ones((rows, 1), np.float32))[:, 0]
+        gram[-1] = gram[:, -1] = backward(features, np.ones((rows, 1), np.float32))[:, 0]
     if rho * gram.trace() > SINGLE_PRECISION:  # the product bounds the condition number
         gram = gram.astype(np.float64)
     gram[np.diag_indices_from(gram)] += 1 / rho
     inverse = inv(gram, overwrite_a=True, assume_a="pos").astype(np.float32, copy=False)
     if wide:
-        return lambda y: _backward(features, inverse @ y), lambda y: y - inverse @ y / rho
+        return lambda y: backward(features, inverse @ y), lambda y: y - inverse @ y / rho
 
     def solve(targets: Array) -> Array:
-        return np.asarray(inverse @ _backward(features, targets))
+        return np.asarray(inverse @ backward(features, targets))
 
-    return solve, lambda y: _forward(features, solve(y))
+    return solve, lambda y: forward(features, solve(y))

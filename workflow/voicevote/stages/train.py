@@ -1,7 +1,7 @@
 """Fit a converter's classifiers, one per fold and voice and one per fold on all voices."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -68,8 +68,9 @@ def fill(
             vectors = Spool(file, features, feature_store)
 
             def row(fit: fits.Fit) -> Row:
-                views = (vectors[voice] for voice in fit.voices)
-                return fits.record(fit, train(table, fit, views, adapter, classifier, seed), shelf)
+                return fits.record(
+                    fit, train(table, fit, vectors, adapter, classifier, seed), shelf
+                )
 
             shelf.add(map(row, progress(todo, f"Training ({converter})", len(todo))))
     log.info("%s: trained %d classifiers.", converter, len(todo))
@@ -79,7 +80,7 @@ def fill(
 def train(
     table: pd.DataFrame,
     fit: fits.Fit,
-    views: Iterable[Array],
+    vectors: Spool,
     adapter: type[Converter],
     classifier: Mapping[str, Any],
     seed: int,
@@ -89,7 +90,8 @@ def train(
     speakers = table.speaker.to_numpy(str)
     training, validation, test = fits.parts(table, fit.fold)
     learnt: dict[str, Array] = {}
-    for number, view in enumerate(views):
+    for number, voice in enumerate(fit.voices):
+        view = vectors[voice]
         own = adapter.learn(view[training], speakers[training])
         learnt |= {ADAPTER.format(number) + key: value for key, value in own.items()}
         view = adapter.adapt(view, speakers, own)
@@ -101,7 +103,7 @@ def train(
             total = np.zeros_like(view[test])
         taught[number], checked[number] = view[training], view[validation]
         total += view[test]
-    del view
+        del view
     if not (taken := ~np.isnan(taught[..., 0]).all(axis=0)).all():
         taught, training = taught[:, taken], training.copy()
         training[training.nonzero()] = taken
