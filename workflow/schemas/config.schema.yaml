@@ -203,7 +203,7 @@ properties:
         enum: [auto, float32, bfloat16]
         default: auto
       device:
-        description: "`auto` is a CUDA GPU if there is one."
+        description: "`auto` is a CUDA GPU if there is one. With `cpu`, jobs ask for no GPU."
         enum: [auto, cpu, cuda]
         default: auto
 
