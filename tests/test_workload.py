@@ -107,6 +107,11 @@ def test_jobs_wait_for_those_that_make_the_same_rows():
     assert study.leaders("convert", "a/final", "warp") == [("a", "warp")]
 
 
+def test_a_fine_tuned_model_describes_no_job_that_it_would_leave_unfinished():
+    study = Study({**DEMO, "classifier": {"kind": "finetune"}}, "results")
+    assert not [name for name in study.finals["demo"].jobs if name.startswith("features")]
+
+
 def test_the_first_node_settles_the_precision_for_the_others(tmp_path, monkeypatch):
     def on(dtype, model="a", precision="auto"):
         monkeypatch.setattr(hardware, "choose", lambda *_: (None, dtype))

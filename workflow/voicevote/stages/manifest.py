@@ -1,6 +1,7 @@
 """List the corpus, check every recording, and give each its fold."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import tee
 from pathlib import Path
 from typing import Any
 
@@ -79,9 +80,11 @@ def _probe(recordings: Sequence[Recording], store: Path) -> list[Row]:
         content, seconds = audio.identify(samples, rate), len(samples) / rate
         return {"key": key, "content": content, "seconds": seconds, "silent": not samples.any()}
 
-    results = list(progress(in_threads(probe, recordings), "Checking recordings", len(recordings)))
+    probed = progress(in_threads(probe, recordings), "Checking recordings", len(recordings))
+    storing, kept = tee(probed)  # stored as they come, so that a killed job keeps them
+    shelf.add(row for row in storing if not isinstance(row, str) and "content" in row)
+    results = list(kept)
     rows = [result for result in results if not isinstance(result, str)]
-    shelf.add(row for row in rows if "content" in row)
     refuse("The corpus", [result for result in results if isinstance(result, str)])
     stored = {row["key"]: row for row in shelf.read(row["key"] for row in rows)}
     pairs = zip(rows, recordings, strict=True)
