@@ -17,6 +17,7 @@ dependencies:
   - pyyaml=6.0.3
   - rapidfuzz=3.14.6
   - safetensors=0.8.0
+  - scikit-learn=1.9.1
   - scipy=1.17.1
   - setuptools=80.10.2
   - soxr-python=1.0.0

@@ -60,7 +60,25 @@ def _parser() -> argparse.ArgumentParser:
     predict.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
     predict.add_argument("--checkpoints", type=Path, metavar="FOLDER", help="a neural converter's")
     _table_options(predict, "file", "speaker")
+
+    measure = command("disentanglement", "measure how well a table's latents separate its factors")
+    measure.add_argument("table", type=Path, help="a CSV or Parquet file, with a row per example")
+    for name, text in {
+        "factors": "their columns, such as speaker,pitch",
+        "categorical": "the factors whose numbers name categories",
+        "latents": "their columns, such as 'z*'; by default all others that hold numbers",
+    }.items():
+        measure.add_argument(
+            f"--{name}", type=_names, default=[], required=name == "factors", help=text
+        )
+    measure.add_argument("--decimate", action="store_true", help="also latent decimation; slow")
+    measure.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="for CSV files")
+    measure.add_argument("--encoding", default="utf-8", help="if not utf-8")
     return parser
+
+
+def _names(text: str) -> list[str]:
+    return list(dict.fromkeys(name.strip().casefold() for name in text.split(",") if name.strip()))
 
 
 def _table_options(parser: argparse.ArgumentParser, *roles: str) -> None:
