@@ -59,7 +59,7 @@ rule fetch:
 if workflow.output_settings.dryrun:
     print(study.outline(), end="", file=sys.stderr)
 elif workflow.is_main_process:
-    sys.stderr.writelines(damage.sweep(outputs(), Path(RESULTS, "_store")))
+    sys.stderr.writelines(damage.sweep(outputs(), Path(STORE)))
 
 
 onstart:

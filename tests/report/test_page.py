@@ -1,6 +1,5 @@
 import base64
 import io
-import json
 import shutil
 from html.parser import HTMLParser
 from xml.etree import ElementTree
@@ -40,7 +39,6 @@ def make(corpus, small_whisper, tmp_path):
         settings |= {**write_manifest(corpus, rows), "features": {"model": str(small_whisper)}}
         folder, resolved = tmp_path / "run", config.resolve(settings)
         run_stages(folder, **settings)
-        (folder / "checkpoints").write_text(json.dumps({"converters": {}}))
         report.run(
             *(folder / name for name in ("manifest", "predictions", "people")),
             [folder / f"{name}.parquet" for name in evaluation.TABLES],

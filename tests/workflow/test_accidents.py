@@ -117,6 +117,7 @@ def test_any_file_that_is_cut_short(study):
         assert study.tables() == study.expected, file
 
 
+@stress
 def test_every_file_cut_short_at_once(study):
     for file in (study.folder / "results").rglob("*"):
         if file.suffix in (".parquet", ".json"):
@@ -125,6 +126,7 @@ def test_every_file_cut_short_at_once(study):
     assert study.tables() == study.expected
 
 
+@stress
 def test_a_spoilt_part_stops_one_run_and_the_next_mends_it(study):
     part = max((study.folder / "results/_store/features").glob("*/*"), key=os.path.getsize)
     data = bytearray(part.read_bytes())

@@ -80,6 +80,11 @@ rule mine:
     assert (tmp_path / "speech/corpus/model/model.json").exists()
     assert not (tmp_path / "results").exists()
 
+    speech |= {"converters": ["warp", "knnvc"], "report": {"audio": 1}, "hours_per_job": 0.01}
+    planned = Run(tmp_path, {"speech": speech}, "-n", "--", "voicevote_all", root=tmp_path)
+    assert planned.jobs["voicevote_convert_shard"]
+    assert "results/" not in planned.output
+
 
 def test_help_imports_nothing_heavy():
     code = "import sys, voicevote.commands; print(*sys.modules)"

@@ -28,6 +28,7 @@ def test_one_corpus_at_full_settings_plans_ten_conversions_for_each_converter(pa
     assert "Skipped the experiment adress" in run.output
 
 
+@pytest.mark.stress
 def test_all_three_run_through_with_small_models(paper, tmp_path, small_whisper, stand_ins):
     """To save minutes, each corpus has one converter beside `none`, with two targets."""
     iemocap, adress, als = paper["experiments"]

@@ -69,6 +69,7 @@ def test_a_recording_replaced_with_an_older_date_redoes_its_enrolled_speaker(pro
     project.assert_as_from_scratch(tmp_path)
 
 
+@pytest.mark.stress
 def test_an_added_speaker_is_all_that_is_encoded_and_taking_them_out_costs_nothing(
     project, tmp_path
 ):
@@ -121,6 +122,7 @@ def test_moving_the_corpus_and_renaming_the_experiment_costs_nothing(project):
     )
 
 
+@pytest.mark.stress
 def test_the_conversion_check_and_the_classifiers_leave_each_other_alone(project):
     assert project.run(check={"excerpts": 2}).work == NO_WORK
     assert "check" not in project.run("--dry-run", classifier={"kind": "svm"}).jobs
@@ -146,7 +148,7 @@ def test_converters_share_the_original_features_and_leave_the_others_alone(proje
     assert set(summary.converter) == {"auto-enrolled", "world"}
 
 
-@pytest.mark.parametrize("target", ["all", "summary.csv"])
+@pytest.mark.parametrize("target", ["all", pytest.param("summary.csv", marks=pytest.mark.stress)])
 def test_a_killed_job_is_not_taken_for_done(project, tmp_path, target):
     kill = "if Path('doomed').exists(): import os; os.kill(os.getpid(), 9)\n    described ="
     project.edit("stages/features.py", "described =", kill)

@@ -21,7 +21,8 @@ def test_shards_do_all_the_work_and_change_no_result(small_whisper, tmp_path):
     assert project.run(hours_per_job=20).work == NO_WORK
 
 
-@pytest.mark.parametrize("kind", ["ridge", pytest.param("finetune", marks=pytest.mark.stress)])
+@pytest.mark.stress
+@pytest.mark.parametrize("kind", ["ridge", "finetune"])
 def test_fits_are_shared_out_too(small_whisper, tmp_path, kind):
     settings = {"converters": ["none"], "split": {"folds": 2}, "finetune": {"epochs": 1}}
     project = Project(tmp_path, small_whisper, **settings, classifier={"kind": kind})

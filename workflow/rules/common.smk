@@ -13,6 +13,7 @@ from voicevote.study import Study
 
 STARTED = time.time()
 RESULTS = workflow.pathvars.apply("<results>")
+STORE = f"{RESULTS}/_store"
 CORPUS = "<results>/_corpora/{corpus}"
 FIRST = 2  # a priority: a wrong file or model name should fail before hours of conversion
 CPU, CUDA = "../../envs/cpu.yaml", "../../envs/cuda.yaml"
@@ -29,9 +30,9 @@ def plan(wildcards):
 
 def of(names, *files):
     """The files of these experiments. `collect` would refuse those that carry a flag."""
-    return [
-        workflow.pathvars.apply(file).replace("{name}", name) for name in names for file in files
-    ]
+    # Not `workflow.pathvars`, which once a module is loaded are its caller's.
+    placed = [file.replace("<store>", STORE).replace("<results>", RESULTS) for file in files]
+    return [file.replace("{name}", name) for name in names for file in placed]
 
 
 def job(name):
@@ -140,7 +141,7 @@ def one_of(names):
 
 # A wildcard inside a path variable would escape its constraint, so rules spell out {name}.
 pathvars:
-    store="<results>/_store",
+    store=STORE,
 
 
 wildcard_constraints:

@@ -24,7 +24,7 @@ RELAXATION = 1.8
 TOLERANCE = 1e-3  # of the largest score
 MOST_STEPS = 3000
 SINGLE_PRECISION = 5e3
-LARGEST_GRAM = 3000  # its side, for ridge
+LARGEST_GRAM = 6000  # its side, for ridge
 
 log = logging.getLogger(__name__)
 
