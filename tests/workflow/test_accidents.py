@@ -96,8 +96,9 @@ def test_a_full_disk(study, tmp_path, monkeypatch, share):
 def test_a_part_that_is_cut_short_is_all_that_is_computed_again(study):
     for section in ("audio", "features", "fits"):
         cut(min((study.folder / "results/_store" / section).glob("*[!s]-*/*.parquet"), key=str))
+    cut(study.folder / "results/study/people.parquet")
     run = study.run()
-    assert "was cut short" in run.output
+    assert run.output.count("was cut short") == 4
     assert 0 < run.work["encoded"] < RECORDINGS
     assert study.tables() == study.expected
 

@@ -3,6 +3,7 @@
 import pytest
 
 from project import NO_WORK, RECORDINGS, Project
+from small_models import small_wav2vec2
 from voicevote.pruning import Survey
 
 
@@ -25,7 +26,8 @@ def test_shards_do_all_the_work_and_change_no_result(small_whisper, tmp_path):
 @pytest.mark.parametrize("kind", ["ridge", "finetune"])
 def test_fits_are_shared_out_too(small_whisper, tmp_path, kind):
     settings = {"converters": ["none"], "split": {"folds": 2}, "finetune": {"epochs": 1}}
-    project = Project(tmp_path, small_whisper, **settings, classifier={"kind": kind})
+    model = small_whisper if kind == "ridge" else small_wav2vec2(tmp_path / "wav2vec2")
+    project = Project(tmp_path, model, **settings, classifier={"kind": kind})
     run = project.run(hours_per_job=0.007)
     stage = "train" if kind == "ridge" else kind
     assert run.jobs[f"{stage}_shard"] == run.work["trained"] == 2

@@ -3,6 +3,8 @@ import sys
 import time
 from pathlib import Path
 
+from snakemake.io import strip_wildcard_constraints
+
 sys.path.insert(0, str(Path(str(workflow.current_basedir)).parent))
 
 from voicevote import damage, evaluation, jobs, publication
@@ -128,7 +130,7 @@ def outputs():
     patterns = {
         str(file.relative_to(folder)).replace("{converter}", "*")
         for rule in workflow.rules
-        for file in map(Path, rule.output)
+        for file in map(Path, map(strip_wildcard_constraints, rule.output))
         if file.is_relative_to(folder)
     }
     found = [file for name in study.homes for p in patterns for file in Path(RESULTS, name).glob(p)]
