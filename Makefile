@@ -1,18 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+# Tests run side by side. Threads that wait by spinning would then slow each other a hundredfold.
+PYTEST := OMP_NUM_THREADS=1 OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -n auto --maxprocesses 4
 
 .PHONY: demo test stress slurm conda lint install lock
 
 demo: $(READY)
 	$(BIN)/snakemake --cores all --quiet rules
 
-# Test files run side by side. Threads that wait by spinning would then slow each other a hundredfold.
 test: $(READY)
-	OMP_NUM_THREADS=1 OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+	$(PYTEST) --dist loadfile
 
 stress: $(READY)
-	OMP_NUM_THREADS=1 OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -n auto --maxprocesses 4 -m stress tests/workflow
+	$(PYTEST) -m stress tests/workflow
 
 # The demo again, through a Slurm on this machine (as root) and in the conda environments.
 slurm: demo
