@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from voicevote import ledger, provenance
+from voicevote import allocator, ledger, provenance
 from voicevote.damage import MARKER
 from voicevote.errors import InputError
 from voicevote.model import README
@@ -23,6 +23,7 @@ def run(files: Mapping[str, Any], log_file: str, shard: str | None = None) -> No
     Files whose names start with `after` only put jobs in order. A shard calls `fill` and not `run`:
     it only adds its part to the store, where the stage's own job finds it.
     """
+    allocator.retain()
     job = Path(files["job"])
     description = json.loads(job.read_bytes())
     provenance.job.update(job=f"{job.parent.name}/{job.stem}", code=description["code"])
