@@ -20,13 +20,17 @@ include: "workflow/rules/train.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/model.smk"
+include: "workflow/rules/disentanglement.smk"
+include: "workflow/rules/lsgmm.smk"
 
 
 PRINTED = [
     *of(study.plans, rules.tables.output.text),
     *of(study.overviews, rules.overview.output.text),
 ]
-PAGES = of(study.pages, rules.report.output.page)
+PAGES = of([*study.pages, *study.studies], rules.report.output.page)
+# The synthetic studies take nothing from the corpus. Snakemake knows its targets only later.
+OUTLINE = "" if {"dispeech", *study.studies} & {*sys.argv} else study.outline()
 
 
 rule all:
@@ -56,14 +60,29 @@ rule fetch:
         collect(CORPUS, corpus=study.corpora),
 
 
+rule dispeech:
+    input:
+        of([vaes.name], *DISPEECH["shards"], DISPEECH["scale"]),
+
+
+rule disentanglement:
+    input:
+        of([vaes.name], *rules.vae_report.output),
+
+
+rule lsgmm:
+    input:
+        of([mixtures.name], *rules.mixture_report.output),
+
+
 if workflow.output_settings.dryrun:
-    print(study.outline(), end="", file=sys.stderr)
+    print(OUTLINE, end="", file=sys.stderr)
 elif workflow.is_main_process:
     sys.stderr.writelines(damage.sweep(outputs(), Path(STORE)))
 
 
 onstart:
-    print(study.outline(), end="", file=sys.stderr)
+    print(OUTLINE, end="", file=sys.stderr)
 
 
 onsuccess:

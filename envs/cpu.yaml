@@ -26,5 +26,6 @@ dependencies:
   - transformers=5.17.0
   - xgboost=3.2.0=cpu*
   - pip:
+      - geoopt==0.5.1
       - pyworld==0.3.5
       - webrtcvad-wheels==2.0.14.post1

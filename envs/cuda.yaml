@@ -25,6 +25,7 @@ dependencies:
   - transformers=5.17.0
   - xgboost=3.2.0=cpu*
   - pip:
+      - geoopt==0.5.1
       - pyworld==0.3.5
       - torch==2.14.1
       - torchaudio==2.11.1

@@ -7,7 +7,7 @@ from snakemake.io import strip_wildcard_constraints
 
 sys.path.insert(0, str(Path(str(workflow.current_basedir)).parent))
 
-from voicevote import damage, evaluation, jobs, publication
+from voicevote import damage, dispeech, evaluation, jobs, lsgmm, publication
 from voicevote.cluster import Site
 from voicevote.converters import CONVERTERS
 from voicevote.errors import InputError
@@ -19,11 +19,21 @@ STORE = f"{RESULTS}/_store"
 CORPUS = "<results>/_corpora/{corpus}"
 FIRST = 2  # a priority: a wrong file or model name should fail before hours of conversion
 CPU, CUDA = "../../envs/cpu.yaml", "../../envs/cuda.yaml"
+PAGE = dict(
+    page=report("<results>/{name}/report.html", category="{name}", subcategory="Report"),
+    figures=report(
+        directory("<results>/{name}/figures"),
+        patterns=["{figure}.pdf"],
+        category="{name}",
+        subcategory="Figures",
+    ),
+)
 
 try:
     study, site = Study(config, RESULTS), Site()
 except InputError as error:
     raise WorkflowError(str(error)) from None
+vaes, mixtures = study.vaes, study.mixtures
 
 
 def plan(wildcards):
@@ -67,13 +77,27 @@ def needs(stage, wildcards):
     return home.workload.needs(stage, wildcards.get("converter", ""), "shard" in wildcards.keys())
 
 
-def resources(stage):
+def resources(stage, needs=needs):
     def resource(key):
         return lambda wildcards, threads, attempt: site.resources(
             needs(stage, wildcards), threads, attempt
         ).get(key)
 
     return {key: resource(key) for key in site.keys}
+
+
+def study_resources(stage):
+    return resources(stage, lambda stage, wildcards: study.studies[wildcards.name].needs(stage))
+
+
+def study_pages(tables):
+    """A synthetic study's outputs."""
+    return dict(PAGE, tables=published(tables, ["csv"], folder=""))
+
+
+def each_vae(files):
+    models, latents = zip(*vaes.models)
+    return collect(files, zip, model=models, latents=latents, allow_missing=True)
 
 
 def environment(stage):
@@ -114,13 +138,13 @@ def corpus_folders(wildcards):
     return collect(CORPUS, corpus=plan(wildcards).corpora)
 
 
-def published(tables, formats):
+def published(tables, formats, folder="tables/"):
     """An experiment's tables, of which `snakemake --report` takes the CSV files."""
     return [
         file if ending != "csv" else report(file, category="{name}", subcategory="Tables")
         for table in tables
         for ending in formats
-        for file in [f"<results>/{{name}}/tables/{table}.{ending}"]
+        for file in [f"<results>/{{name}}/{folder}{table}.{ending}"]
     ]
 
 
@@ -128,7 +152,7 @@ def outputs():
     """The files that this study's jobs have written."""
     folder = Path(RESULTS, "{name}")
     patterns = {
-        str(file.relative_to(folder)).replace("{converter}", "*")
+        re.sub(r"{\w+}", "*", str(file.relative_to(folder)))
         for rule in workflow.rules
         for file in map(Path, map(strip_wildcard_constraints, rule.output))
         if file.is_relative_to(folder)
@@ -153,3 +177,6 @@ wildcard_constraints:
     digest="[0-9a-f]{16}",
     section="[a-z]+",
     shard="[0-9]+",
+    model=one_of(dispeech.MODELS),
+    latents="[0-9]+",
+    part=one_of(lsgmm.PARTS),

@@ -1,4 +1,5 @@
-# Every setting's type, default and meaning. A `$comment` is the error shown when its rule is broken.
+# Every setting's type, default and meaning. A `$comment` is the error shown when its rule is broken,
+# and `paper` is the default in a section that has `profile: paper`.
 $schema: https://json-schema.org/draft/2020-12/schema
 type: object
 additionalProperties: false
@@ -471,13 +472,161 @@ properties:
         type: boolean
         default: false
 
+  disentanglement:
+    description: What `snakemake disentanglement` runs.
+    type: object
+    additionalProperties: false
+    properties:
+      profile:
+        description: "`paper` changes the defaults below to those of the full study."
+        enum: [default, paper]
+        default: default
+      values:
+        description: Of each of the five factors.
+        type: integer
+        minimum: 2
+        maximum: 15
+        default: 15
+      vowels:
+        description: So many are drawn from the grid, or all of it is taken if it has no more.
+        type: integer
+        minimum: 32
+        default: 16000
+        paper: 759375
+      audio:
+        description: Store each vowel's waveform beside its spectrogram, at five times the size.
+        type: boolean
+        default: false
+      models:
+        description: The VAEs to train.
+        type: array
+        items:
+          enum: [beta-vae, cci-vae, factor-vae, beta-tcvae]
+        minItems: 1
+        uniqueItems: true
+        default: [beta-vae, cci-vae, factor-vae, beta-tcvae]
+      latents:
+        description: Each VAE is trained with each of these numbers of latents.
+        type: array
+        items: {type: integer, minimum: 2, maximum: 64}
+        minItems: 1
+        uniqueItems: true
+        default: [8, 16, 32]
+      strength:
+        description: β of β-VAE and β-TCVAE, CCI-VAE's last capacity in nats, and FactorVAE's γ.
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          beta-vae: {type: number, minimum: 0, default: 4}
+          cci-vae: {type: number, minimum: 0, default: 25}
+          factor-vae: {type: number, minimum: 0, default: 20}
+          beta-tcvae: {type: number, minimum: 0, default: 4}
+      steps:
+        description: Of training.
+        type: integer
+        minimum: 1
+        default: 700
+        paper: 300000
+      rate:
+        description: Adam's learning rate.
+        type: number
+        exclusiveMinimum: 0
+        default: 1.0e-3
+        paper: 1.0e-4
+      batch:
+        description: Vowels in a step.
+        type: integer
+        minimum: 2
+        maximum: 4096
+        default: 64
+      scored:
+        description: Vowels that the metrics take. Their predictors are fitted on two thirds.
+        type: integer
+        minimum: 32
+        default: 6000
+        paper: 15000
+      device:
+        description: "Of training. `auto` is a CUDA GPU if there is one. With `cpu`, jobs ask for no GPU."
+        enum: [auto, cpu, cuda]
+        default: auto
+
+  lsgmm:
+    description: What `snakemake lsgmm` runs.
+    type: object
+    additionalProperties: false
+    properties:
+      profile:
+        description: "`paper` changes the defaults below to the paper's own recipe."
+        enum: [default, paper]
+        default: default
+      schedules:
+        description: Of the noise. The first is the one that is drawn in Figure 1 and that votes.
+        type: array
+        items:
+          enum: [vp, sub-vp, ve, cosine, true-cosine]
+        minItems: 1
+        uniqueItems: true
+        default: [vp, sub-vp, ve, cosine, true-cosine]
+      datasets:
+        description: Random mixtures in ten dimensions, over which the results are averaged.
+        type: integer
+        minimum: 1
+        maximum: 100
+        default: 3
+      steps:
+        description: Of each stage of training.
+        type: integer
+        minimum: 1
+        default: 1500
+        paper: 10000
+      rate:
+        description: Riemannian Adam's first learning rate.
+        type: number
+        exclusiveMinimum: 0
+        default: 0.05
+        paper: 1.0e-3
+      decay:
+        description: Lower the rate to 0 along a cosine.
+        type: boolean
+        default: true
+        paper: false
+      batch:
+        description: Samples in a step, of a mixture's 2,000.
+        type: integer
+        minimum: 1
+        maximum: 2000
+        default: 256
+        paper: 2000
+      rematch:
+        description: The weight of L_rematch in the content networks' loss. The theory's is 1.
+        type: number
+        minimum: 0
+        default: 0
+      regulariser:
+        description: The weight of L_reg in the gradient flow, which is compared with 0.
+        type: number
+        exclusiveMinimum: 0
+        default: 1
+      sampler:
+        description: Steps of the predictor-corrector sampler.
+        type: integer
+        minimum: 50
+        default: 500
+      targets:
+        description: The most target speakers that vote.
+        type: integer
+        minimum: 2
+        maximum: 20
+        default: 15
+
   metric:
     description: The headline metric. It is printed, and `single_best` picks its voices by it.
     enum: [uar, accuracy, macro_f1, macro_precision]
     default: uar
 
   seed:
-    description: Seeds the demo corpus, folds, references, converters' noise, classifiers and samples.
+    description: Seeds the demo corpus, folds, references, converters' noise, classifiers, samples and studies.
     type: integer
     minimum: 0
     maximum: 2147483647

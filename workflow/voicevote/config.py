@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +17,12 @@ from voicevote.errors import refuse
 from voicevote.home import SCHEMA
 
 WHOLE = ("split", "relabel")
+STUDIES = ("disentanglement", "lsgmm")  # sections, targets and folders of results
 
 
 def resolve(config: Mapping[str, Any]) -> dict[str, Any]:
     """The complete config, or an error that names every wrong key and value."""
-    schema = yaml.safe_load(SCHEMA.read_text(encoding="utf-8"))
+    schema = _schema()
     resolved: dict[str, Any] = _complete(config, schema)
     errors = Draft202012Validator(schema).iter_errors(resolved)
     refuse("The config", sorted({line for error in errors for line in _explain(error)}))
@@ -43,11 +45,23 @@ def experiments(config: Mapping[str, Any]) -> tuple[str, list[dict[str, Any]]]:
         [
             f"experiments: {key} belongs at the top level"
             for entry in config["experiments"]
-            for key in entry.keys() & {"experiments", "pathvars"}
+            for key in entry.keys() & {"experiments", "pathvars", *STUDIES}
         ],
     )
     merged = [_overlay(shared, entry) for entry in config["experiments"]]
     return name, [{key: v for key, v in entry.items() if v is not None} for entry in merged]
+
+
+def studies(config: Mapping[str, Any]) -> dict[str, Any]:
+    """A complete config with the synthetic studies' sections, which are no experiment's."""
+    own = {key: config.get(key) for key in STUDIES} | {"seed": config.get("seed", 0)}
+    return resolve({**own, "corpus": {"format": "demo"}})
+
+
+@cache
+def _schema() -> dict[str, Any]:
+    schema: dict[str, Any] = yaml.load(SCHEMA.read_bytes(), yaml.CSafeLoader)
+    return schema
 
 
 def _overlay(base: Any, entry: Any) -> Any:
@@ -67,7 +81,12 @@ def _complete(value: Any, schema: Mapping[str, Any]) -> Any:
     types = schema.get("type", "")
     if "properties" in schema and isinstance(value, Mapping | None):
         known = schema["properties"]
-        defaults = {key: copy.deepcopy(s["default"]) for key, s in known.items() if "default" in s}
+        profile = "paper" if value and value.get("profile") == "paper" else "default"
+        defaults = {
+            key: copy.deepcopy(s.get(profile, s["default"]))
+            for key, s in known.items()
+            if "default" in s
+        }
         merged = defaults | dict(value or {})
         return {key: _complete(item, known.get(key, {})) for key, item in merged.items()}
     if isinstance(value, Mapping):  # YAML reads the labels 0 and true as a number and a boolean

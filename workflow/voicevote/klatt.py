@@ -1,8 +1,10 @@
 """The second-order filters of Klatt's (1980) formant synthesiser, with unit gain at 0 Hz."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
-from scipy.signal import lfilter
+from scipy.signal import lfilter, sosfilt
 
 Signal = NDArray[np.float64]
 
@@ -11,6 +13,12 @@ def resonate(signal: Signal, frequency: float, bandwidth: float, rate: int) -> S
     """Add a formant along the last axis. Frequency and bandwidth are in Hz."""
     poles = _polynomial(frequency, bandwidth, rate)
     return np.asarray(lfilter([poles.sum()], poles, signal))
+
+
+def cascade(signal: Signal, formants: Iterable[tuple[float, float]], rate: int) -> Signal:
+    """`resonate` with each frequency and bandwidth in turn, but in one pass."""
+    poles = [_polynomial(*formant, rate) for formant in formants]
+    return np.asarray(sosfilt([[own.sum(), 0, 0, *own] for own in poles], signal))
 
 
 def antiresonate(signal: Signal, frequency: float, bandwidth: float, rate: int) -> Signal:

@@ -8,13 +8,14 @@ from collections.abc import Mapping
 from itertools import product
 from typing import Any
 
-from voicevote.config import experiments
+from voicevote.config import STUDIES, experiments, studies
 from voicevote.descriptions import Jobs
 from voicevote.errors import InputError, refuse
 from voicevote.final import Final
 from voicevote.outline import outline
 from voicevote.pipeline import Pipeline
 from voicevote.plan import Plan
+from voicevote.studies import Mixtures, Vaes
 from voicevote.workload import MANY_RECORDINGS
 
 
@@ -27,20 +28,25 @@ class Overview(Jobs):
 
 class Study:
     def __init__(self, config: Mapping[str, Any], results: str) -> None:
+        synthetic = studies(config)
+        self.vaes = Vaes(synthetic["disentanglement"], synthetic["seed"], results)
+        self.mixtures = Mixtures(synthetic["lsgmm"], synthetic["seed"], results)
+        self.studies: dict[str, Vaes | Mixtures] = {s.name: s for s in (self.vaes, self.mixtures)}
+        config = {key: value for key, value in config.items() if key not in STUDIES}
         self.notes: list[str] = []
         self.overviews: dict[str, Jobs] = {}  # one, if the config has `experiments`
         if "experiments" in config:
             name, entries = experiments(config)
             plans = self._plans(entries, results)
-            _check_names([name, *(plan.name for plan in plans)])
             self.overviews[name] = Overview(name, results, plans, self.notes)
         else:
             plans = [Plan(config, results)]
+        _check_names([*self.overviews, *(plan.name for plan in plans)])
         self.plans = {plan.name: plan for plan in plans}
         self.finals = {plan.name: Final(plan, results) for plan in plans}
         self.pipelines: dict[str, Pipeline] = {p.name: p for p in [*plans, *self.finals.values()]}
         self.pages: dict[str, Jobs] = {**self.plans, **self.overviews}
-        self.homes: dict[str, Jobs] = {**self.pipelines, **self.overviews}
+        self.homes: dict[str, Jobs] = {**self.pipelines, **self.overviews, **self.studies}
         self.corpora = {name: job for plan in plans for name, job in plan.corpora.items()}
         self.jobs = [path for home in self.pages.values() for path in home.jobs.values()]
         self._first: dict[str, tuple[str, str]] = {}
@@ -90,9 +96,11 @@ def _check_names(names: list[str]) -> None:
     refuse(
         "The config",
         [
-            f"results/{name} would be written {count} times; give each experiment, "
+            f"results/{name} is kept for `snakemake {name}`; set another name"
+            if name in STUDIES
+            else f"results/{name} would be written {count} times; give each experiment, "
             "and the top level, a name of its own"
             for name, count in counts.items()
-            if count > 1
+            if count > 1 or name in STUDIES
         ],
     )

@@ -9,7 +9,7 @@ from voicevote.disentanglement import evaluate, reading
 from voicevote.errors import InputError
 
 SHOWN = 32  # latents
-FILES = ("metrics", "factors", "latents", "matrix", "decimation")
+FILES = ("metrics", "factors", "latents", "matrix", "decimation", "importances")
 
 
 def run(

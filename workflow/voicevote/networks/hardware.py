@@ -37,6 +37,6 @@ def _try_gpu(reason: str) -> None:
     except (AssertionError, RuntimeError) as error:  # the first, from a build without CUDA
         raise InputError(
             f"{reason}, but torch cannot use one: {str(error).splitlines()[0]}\n"
-            "Mend the driver or torch, or set `device: cpu` under conversion and features."
+            "Mend the driver or torch, or set `device: cpu` in the config."
         ) from error
     torch.backends.cudnn.allow_tf32 = False  # or float32 convolutions keep only 10 bits

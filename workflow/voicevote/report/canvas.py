@@ -81,11 +81,15 @@ class Gallery:
         return Picture(name, data_uri("image/svg+xml", svg.getvalue()), caption)
 
 
-def new(height: float, title: str = "", **settings: Any) -> Axes:
-    figure = Figure((WIDTH, height), layout="constrained")
+def figure(height: float, title: str = "") -> Figure:
+    made = Figure((WIDTH, height), layout="constrained")
     if title:
-        figure.suptitle(title, fontsize=8.5, fontweight="bold")
-    axes: Axes = figure.add_subplot(**settings)
+        made.suptitle(title, fontsize=8.5, fontweight="bold")
+    return made
+
+
+def new(height: float, title: str = "", **settings: Any) -> Axes:
+    axes: Axes = figure(height, title).add_subplot(**settings)
     return axes
 
 

@@ -1,0 +1,32 @@
+"""Train one VAE on diSpeech."""
+
+import json
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import save
+
+from voicevote import atomic, provenance
+from voicevote.digests import digest
+from voicevote.dispeech import corpus
+from voicevote.dispeech.training import Recipe, Trainer
+from voicevote.finetune.checkpoint import Checkpoint
+from voicevote.networks import hardware
+
+
+def run(
+    shards: Sequence[Path], scale: Path, weights: Path, recipe: Mapping[str, Any], device: str
+) -> None:
+    torch.set_flush_denormal(True)  # a dead unit's gradients would slow a CPU tenfold
+    place, _ = hardware.choose(device, "float32")
+    _, images = corpus.read(shards, scale)
+    folder = weights.with_name("unfinished")
+    checkpoint = Checkpoint(folder, digest(provenance.job, recipe))
+    model = Trainer(Recipe(**recipe), place).fit(torch.from_numpy(images), checkpoint)
+    tensors = {name: value.cpu().contiguous() for name, value in model.state_dict().items()}
+    with atomic.whole(weights) as draft:
+        draft.write_bytes(save(tensors, {"voicevote": json.dumps(provenance.signed(recipe))}))
+    shutil.rmtree(folder, ignore_errors=True)
