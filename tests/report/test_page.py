@@ -11,7 +11,7 @@ import soundfile
 from support import listing, run_stages, write_manifest
 from voicevote import config, evaluation
 from voicevote.digests import file_digest
-from voicevote.stages import report
+from voicevote.stages import probes, report
 
 HOSTILE = '<script src="//x">$\\a^$ 中'
 
@@ -39,10 +39,21 @@ def make(corpus, small_whisper, tmp_path):
         settings |= {**write_manifest(corpus, rows), "features": {"model": str(small_whisper)}}
         folder, resolved = tmp_path / "run", config.resolve(settings)
         run_stages(folder, **settings)
+        names = resolved["converters"]
+        probes.run(
+            *(folder / name for name in ("manifest", "encoder")),
+            *([folder / f"{name}-{kind}" for name in names] for kind in ("voices", "features")),
+            *(folder / name for name in ("store", "probes", "probes.csv")),
+            names,
+            seed=0,
+        )
         report.run(
             *(folder / name for name in ("manifest", "predictions", "people")),
             [folder / f"{name}.parquet" for name in evaluation.TABLES],
-            *(folder / name for name in ("encoder", "checkpoints", "report.html", "figures")),
+            *(
+                folder / name
+                for name in ("probes", "encoder", "checkpoints", "report.html", "figures")
+            ),
             resolved,
             {"vote": "c0de"},
             conversions=[folder / f"{name}-audio" for name in resolved["converters"]],
@@ -82,15 +93,9 @@ def test_the_page_is_whole_offline_and_safe_to_share(make, corpus, small_whisper
     figures = sorted((tmp_path / "run/figures").iterdir())
     assert [figure.stem for figure in figures] == [
         *("bounds", "calibration", "confusion-auto", "confusion-none", "confusion-warp"),
-        *(
-            "differences",
-            "distortion-warp",
-            "groups-1-site-script-src-x-a",
-            "roc",
-            "scores",
-            "speakers",
-            "targets",
-        ),
+        *("decimation-label", "decimation-speaker", "differences", "distortion-warp"),
+        *("groups-1-site-script-src-x-a", "layers-label", "layers-speaker", "roc", "scores"),
+        *("speakers", "targets"),
     ]
     assert "findfont" not in caplog.text
     assert len(texts) == len(figures)

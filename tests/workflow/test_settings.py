@@ -15,7 +15,7 @@ REPORT = {"report"}
 TABLES = {"tables", *REPORT}
 VOTE = {"vote", *TABLES}
 TRAIN = {"train", *VOTE}
-FEATURES = {"features", *TRAIN}
+FEATURES = {"features", "probes", *TRAIN}
 CONVERT = {"convert", "check", *FEATURES}
 MANIFEST = {"manifest", *CONVERT}
 EVERYTHING = {"encoder", "listener", "checkpoints", *MANIFEST}
@@ -43,6 +43,8 @@ CHANGES = {
     "finetune": ({"epochs": 2}, REPORT),
     "model": ({"converter": "warp"}, REPORT),
     "report": ({"audio": 1}, REPORT),
+    "disentanglement": ({"steps": 2}, set()),
+    "lsgmm": ({"steps": 2}, set()),
     "metric": ("accuracy", VOTE),
     "seed": (1, MANIFEST),
     "hours_per_job": (10, REPORT),

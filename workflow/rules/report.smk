@@ -1,3 +1,25 @@
+rule probes:
+    input:
+        job=job("probes"),
+        manifest=rules.manifest.output.manifest,
+        encoder=rules.encoder.output.encoder,
+        voices=each(rules.convert.output.voices, "converters"),
+        features=each(FEATURES, "converters"),
+        store="<store>/features/.created",
+    output:
+        probes="<results>/{name}/tables/probes.parquet",
+        sheet=published(["probes"], ["csv"])[0],
+    log:
+        "<results>/{name}/logs/probes.log",
+    localrule: not study.large
+    conda:
+        CPU
+    resources:
+        **resources("probes"),
+    script:
+        "../job.py"
+
+
 rule report:
     input:
         job=job("report"),
@@ -5,6 +27,7 @@ rule report:
         predictions=rules.vote.output.predictions,
         people=rules.vote.output.people,
         tables=published(evaluation.TABLES, ["parquet"]),
+        probes=rules.probes.output.probes,
         checks=when("checked", rules.check.output.check),
         encoder=rules.encoder.output.encoder,
         listeners=when("checked", rules.listener.output.listener),
@@ -12,13 +35,7 @@ rule report:
         conversions=each(rules.convert.output.conversions, "embedded"),
         audio_stores=when("embedded", "<store>/audio/.created"),
     output:
-        page=report("<results>/{name}/report.html", category="{name}", subcategory="Report"),
-        figures=report(
-            directory("<results>/{name}/figures"),
-            patterns=["{figure}.pdf"],
-            category="{name}",
-            subcategory="Figures",
-        ),
+        **PAGE,
     log:
         "<results>/{name}/logs/report.log",
     localrule: not study.large
@@ -40,7 +57,7 @@ rule overview:
     output:
         tables=published(publication.TABLES, publication.FORMATS),
         text="<results>/{name}/tables/overview.txt",
-        page=report("<results>/{name}/report.html", category="{name}", subcategory="Report"),
+        page=PAGE["page"],
     log:
         "<results>/{name}/logs/overview.log",
     wildcard_constraints:

@@ -26,7 +26,7 @@ rule tables:
         predictions=rules.vote.output.predictions,
         people=rules.vote.output.people,
         choices=rules.vote.output.choices,
-        centres=each(rules.features.output.centres, "voiced"),
+        centres=each(rules.features.output.centres, "converters"),
         checks=when("checked", rules.check.output.check),
     output:
         tables=[

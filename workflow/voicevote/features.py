@@ -1,6 +1,6 @@
 """Read an experiment's features back from the store."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import IO
 
@@ -14,21 +14,28 @@ from voicevote.store import Shelf
 Matrix = NDArray[np.float32]
 
 
-def load(index: str | Path, store: str | Path) -> dict[str, Matrix]:
+def load(
+    index: str | Path,
+    store: str | Path,
+    voices: Collection[str] | None = None,
+    utterances: Collection[str] | None = None,
+) -> dict[str, Matrix]:
     """Each voice's features (recordings x dimensions), with rows in the manifest's order.
 
-    A row is NaN where the voice does not take the recording.
+    A row is NaN where the voice does not take the recording. By default, all are read.
 
     `index` is results/<name>/features/<converter>.parquet, and `store` is results/_store/features.
     """
     table = _by_voice(Path(index))
+    for column, wanted in {"voice": voices, "utterance": utterances}.items():
+        table = table if wanted is None else table[table[column].isin(wanted)]
     matrix = np.empty((0, 0), np.float32)
     for places, vector in _vectors(table, Path(index), Path(store)):
         if not matrix.size:
             matrix = np.full((len(table), len(vector)), np.nan, np.float32)
         matrix[places] = vector
-    voices = table.voice.unique()
-    return dict(zip(voices, np.split(matrix, len(voices)), strict=True)) if len(voices) else {}
+    names = table.voice.unique()
+    return dict(zip(names, np.split(matrix, len(names)), strict=True)) if len(names) else {}
 
 
 class Spool:

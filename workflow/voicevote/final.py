@@ -21,7 +21,6 @@ class Final(Pipeline):
         withheld = [n for n in listed if CONVERTERS[n].neural and not wanted["references"]]
         config = plan.config | {"converters": [name for name in listed if name not in withheld]}
         super().__init__(config, f"{plan.name}/final", results)
-        self.voiced = []  # it has no tables, which compare voices
         self._job("everyone", {}, [plan.jobs["manifest"]], name="manifest")
         trained = self._systems(plan.workload.size._replace(folds=1))
         settings = {

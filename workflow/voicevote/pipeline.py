@@ -19,11 +19,12 @@ ORIGINAL = "original"
 
 
 class Pipeline(Jobs):
+    probed = False  # whether its frozen features are studied, even if it fine-tunes
+
     def __init__(self, config: dict[str, Any], name: str, results: str) -> None:
         super().__init__(name, results)
         self.config = config
         self.converters: list[str] = config["converters"]
-        self.voiced = [n for n in self.converters if CONVERTERS[converters.speech(n)].audible]
         self.finetuned = config["classifier"]["kind"] == "finetune"
 
     def shared(self, stage: str, converter: str) -> list[str]:
@@ -84,8 +85,7 @@ class Pipeline(Jobs):
     def _train(self, converter: str) -> str:
         speech = [self._convert(converter), self.jobs["encoder"]]
         modules = [module for module, _ in FAMILIES.values()]
-        # Fine-tuning needs features only to tell how far apart a converter's voices are.
-        if converter in self.voiced or not self.finetuned:
+        if self.probed or not self.finetuned:
             features = self._stage("features", converter, self._hardware(), speech, modules)
         if self.finetuned:
             settings = {

@@ -24,6 +24,8 @@ from voicevote.workload import Size
 class Plan(Pipeline):
     """One experiment."""
 
+    probed = True
+
     def __init__(self, config: Mapping[str, Any], results: str) -> None:
         resolved = resolve(config)
         super().__init__(resolved, resolved["name"], results)
@@ -38,14 +40,20 @@ class Plan(Pipeline):
         trained = self._systems(self._size())
         synthetic = self.config["corpus"]["format"] == "demo"
         vote = self._job("vote", {"synthetic": synthetic, **self._pick("metric")}, trained)
-        features = [self.jobs[f"features-{converter}"] for converter in self.voiced]
+        features = [self.jobs[f"features-{converter}"] for converter in self.converters]
         checks = [self._check()] if self.checked else []
         ridge, _ = CLASSIFIERS["ridge"]  # for the confounds
         tables = self._job("tables", self._scoring(), [manifest, vote, *features, *checks], [ridge])
+        probes = self._job(
+            "probes",
+            {"names": self.converters, **self._pick("seed")},
+            features,
+            [CONVERTERS[name].module for name in self.converters],
+        )
         self._page(
             "report",
             {"config": self.config, "code": dict(self.code)},
-            [tables, self.jobs["checkpoints"]],
+            [tables, probes, self.jobs["checkpoints"]],
         )
 
     def _check_converters(self) -> None:

@@ -4,6 +4,7 @@ BASELINE = "none"
 # The system that each fold chooses without its test speakers stands in tables under these names.
 AUTO, AUTO_ENROLLED, SELECTED = "auto", "auto-enrolled", "selected"
 SELECTORS = (AUTO, AUTO_ENROLLED)
+ALL_LAYERS = "all"  # in the table of probes
 
 TABLES = [
     *("summary", "folds", "classes", "speakers", "groups", "confounds", "selection"),

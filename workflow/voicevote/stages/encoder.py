@@ -59,12 +59,14 @@ def run(
 
 def _size(
     config: Mapping[str, Any], layers: Collection[int], pooling: Sequence[str]
-) -> dict[str, int]:
-    """The length of a vector and about how many weights make it, for the jobs' memory and time."""
+) -> dict[str, Any]:
+    """The length of a vector and of each layer's part, and about how many weights make it."""
     width = config.get("d_model") or config["hidden_size"]
     units = config.get("encoder_ffn_dim") or config["intermediate_size"]
-    states = len({"mean", "deviation"}.intersection(pooling)) * width * len(layers)
+    states = len({"mean", "deviation"}.intersection(pooling)) * width
+    widths = [states + ("units" in pooling and layer > 0) * units // 2 for layer in sorted(layers)]
     return {
-        "dimensions": states + ("units" in pooling) * units // 2 * len(set(layers) - {0}),
+        "dimensions": sum(widths),
+        "widths": widths,
         "weights": max(layers) * width * (4 * width + 2 * units),
     }

@@ -10,7 +10,7 @@ from voicevote import parquet, provenance
 from voicevote.evaluation.metrics import PERSON
 from voicevote.evaluation.trial import Trial
 from voicevote.publication import layouts, quoted
-from voicevote.report import answer, checksums, discretion, listening, pictures, sheets
+from voicevote.report import answer, checksums, discretion, listening, pictures, probe_plots, sheets
 from voicevote.report.canvas import Gallery
 from voicevote.report.page import write
 
@@ -20,6 +20,7 @@ def run(
     predictions: Path,
     people: Path,
     tables: Sequence[Path],
+    probes: Path,
     encoder: Path,
     checkpoints: Path,
     page: Path,
@@ -39,6 +40,7 @@ def run(
     trial = Trial.of(pd.read_parquet(people if personal else predictions), labels, config["seed"])
     published = layouts.tables([experiment])
     count, store = config["report"]["audio"], next(iter(audio_stores), Path())
+    save, probed = Gallery(figures), pd.read_parquet(probes)
     write(
         page,
         "experiment.html",
@@ -49,9 +51,10 @@ def run(
         positive=None if labels.positive is None else labels.names[labels.positive],
         answers=answer.answers(read["summary"], read["selection"]),
         warnings=experiment.warnings,
-        pictures=pictures.draw(
-            read, trial, "people" if personal else "recordings", Gallery(figures)
-        ),
+        pictures=pictures.draw(read, trial, "people" if personal else "recordings", save),
+        layers=list(probe_plots.draw(probed, save)),
+        probed=parquet.about(probes),
+        targets=set(probed.dropna().target),
         headline=sheets.headline(read["summary"], read["selection"]),
         selection=sheets.selection(read["selection"]),
         published={
