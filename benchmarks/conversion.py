@@ -53,11 +53,11 @@ def speech(files: Sequence[str], folder: Path) -> Iterator[Clip]:
     """The corpus joined and cut anew. Lengths vary as in use, for a kernel suits just one."""
     rng, rest = np.random.default_rng(0), np.zeros(0, np.float32)
     for index, file in enumerate(files):
-        rest = np.concatenate([rest, audio.resample(*audio.decode(Source(Path(file))))])
+        rest = np.concatenate([rest, audio.read(Source(Path(file)))])
         if len(rest) >= (length := int(CLIP_SECONDS * RATE * rng.uniform(0.97, 1.03))):
             wave, rest, path = rest[:length], rest[length:], folder / f"{index}.wav"
             soundfile.write(path, wave, RATE, "FLOAT")
-            yield Clip(audio.identify(wave, RATE), Source(path), "", length / RATE)
+            yield Clip(audio.examine(Source(path)).content, Source(path), "", length / RATE)
 
 
 def convert(model: Model, clip: Clip, voices: Sequence[Voice]) -> list[Wave]:

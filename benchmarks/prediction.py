@@ -46,7 +46,7 @@ def main() -> None:
         # No two have the same length, for which the first would leave its kernels to the second.
         lengths = np.linspace(CLIP_SECONDS - 0.2, CLIP_SECONDS + 0.2, len(clips)) * audio.RATE
         for clip, file, length in zip(clips, files, np.roll(lengths, 11), strict=False):
-            wave = audio.resample(*audio.decode(audio.Source(Path(file))))
+            wave = audio.read(audio.Source(Path(file)))
             soundfile.write(clip, np.resize(wave, int(length)), audio.RATE)
         first, *rest = (seconds(model.predict, clip) for clip in clips)
         times |= {"the first 4 s clip": first, "a later 4 s clip, median": np.median(rest)}

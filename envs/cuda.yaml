@@ -10,6 +10,7 @@ dependencies:
   - jsonschema=4.26.0
   - matplotlib-base=3.11.2
   - numpy=2.4.6
+  - openpyxl=3.1.5
   - pandas=3.0.6
   - pip=26.2.1
   - pyarrow=24.0.0
@@ -25,6 +26,7 @@ dependencies:
   - transformers=5.17.0
   - xgboost=3.2.0=cpu*
   - pip:
+      - av==19.2.0
       - geoopt==0.5.1
       - pyworld==0.3.5
       - torch==2.14.1

@@ -1,6 +1,7 @@
 """Helpers that several test files share."""
 
 import csv
+import hashlib
 import os
 import re
 import subprocess
@@ -8,6 +9,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import av
 import numpy as np
 import pandas as pd
 import soundfile
@@ -65,15 +67,26 @@ def formant_of(wave, low, high):
 
 
 def clip_of(wave, converter, speaker="a"):
-    content = audio.identify(wave, RATE)
+    content = hashlib.md5(wave.tobytes()).hexdigest()
     return Clip(content, audio.Source(Path()), speaker, len(wave) / RATE, converter.measure(wave))
 
 
 def saved(wave, folder, speaker="a", rate=RATE):
     """A clip that can be read."""
-    content = audio.identify(wave, rate)
-    file = write_wave(folder / f"{content}.wav", wave, rate, subtype="FLOAT")
-    return Clip(content, audio.Source(file), speaker, len(wave) / rate)
+    name = f"{hashlib.md5(wave.tobytes()).hexdigest()}-{rate}.wav"
+    source = audio.Source(write_wave(folder / name, wave, rate, subtype="FLOAT"))
+    return Clip(audio.examine(source).content, source, speaker, len(wave) / rate)
+
+
+def write_compressed(path, wave, codec, rate=RATE, variable=False, **options):
+    """As a phone or a browser saves it."""
+    with av.open(path, "w", options=options) as container:
+        track = container.add_stream(codec, rate=rate, layout="mono")
+        track.codec_context.qscale = variable
+        frame = av.AudioFrame.from_ndarray(np.float32([wave]), format="fltp", layout="mono")
+        frame.rate, frame.pts = RATE, 0
+        container.mux([*track.encode(frame), *track.encode()])
+    return path
 
 
 def write_wave(path, wave, rate=RATE, **options):

@@ -1,12 +1,14 @@
-from datetime import timedelta
+import unicodedata
+from datetime import time, timedelta
 from math import inf
 
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voicevote import config, corpora
+from voicevote import config, corpora, limits
 from voicevote.corpora import times
 from voicevote.errors import InputError
 
@@ -77,6 +79,7 @@ def test_another_encoding_is_asked_for_and_not_guessed(read):
         ("", "no column"),
         ("file,speaker,label\n", "no recordings"),
         (CLEAN + "in/c.wav,8,\n", "line 4: no label"),
+        (CLEAN + "in/c.wav,#REF!,NA\n", "line 4: the speaker is #REF!, which a failed formula"),
         (CLEAN + "in/x.wav,8,NA\n", "line 4: there is no file .*x.wav"),
         (CLEAN + "in/b.wav,7,None\n", r"line 4: in/b.wav is already listed \(line 3\)"),
         (CLEAN + "in/c.wav,8,sad,angry\n", "line 4: more cells"),
@@ -128,6 +131,51 @@ def test_a_file_may_be_listed_again_with_other_times(read, cells, span):
 
 
 @given(st.timedeltas(timedelta(microseconds=1), timedelta(days=3)))
-def test_a_time_span_is_read_as_pandas_and_python_write_it(time):
-    for text in (pd.Timedelta(time), time, time.total_seconds()):
-        assert times.spans("0", str(text)) == ((0, time.total_seconds()),)
+def test_a_time_span_is_read_as_pandas_and_python_write_it(span):
+    for text in (pd.Timedelta(span), span, span.total_seconds()):
+        assert times.spans("0", str(text)) == ((0, span.total_seconds()),)
+
+
+def test_an_accent_finds_its_file_in_either_of_its_two_spellings(read):
+    assert read(unicodedata.normalize("NFD", CLEAN))[1].file.name == "é a.wav"
+
+
+def test_a_workbook_reads_as_it_is_shown(read, tmp_path):
+    def load(name="list.XLSX"):
+        book.save(tmp_path / name)
+        corpus = {"format": "csv", "path": str(tmp_path / name)}
+        return corpora.load(config.resolve({"corpus": corpus})["corpus"])[0]
+
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on the study"])
+    sheet = book.create_sheet("Recordings")
+    for row in [
+        ["Study 3"],
+        [],
+        [None, "File", " speaker", "LABEL", "start", "end"],
+        [None, "in\\é a.wav", 7, "NA"],
+        [None, "in/b.wav", 7.0, True, 0.5, time(0, 1, 2)],
+    ]:
+        sheet.append(row)
+    sheet["C4"].number_format = "000"
+    assert fields(load()) == [("in/b.wav@0.5-62.0", "7", "TRUE"), ("in/é a.wav", "007", "NA")]
+
+    copy = book.copy_worksheet(sheet)
+    with pytest.raises(InputError, match="sheets 'Recordings' and 'Recordings Copy'"):
+        load()
+    copy.sheet_state, sheet["D5"] = "hidden", "=1/0"
+    with pytest.raises(InputError, match="row 5: no label"):
+        load()
+    with pytest.raises(InputError, match=r"Save it as \.xlsx"):
+        load("list.xls")
+
+
+def test_a_corpus_past_a_limit_is_refused(read, monkeypatch):
+    with pytest.raises(InputError, match="302 different labels, and the limit is 200"):
+        read(CLEAN + "".join(f"in/c.wav,8,{n / 7}\n" for n in range(300)))
+    monkeypatch.setattr(limits, "RECORDINGS", 2)
+    with pytest.raises(InputError, match="over 2 recordings"):
+        read(CLEAN + "in/c.wav,8,NA\n")
+    monkeypatch.setattr(limits, "TABLE_MEGABYTES", 0)
+    with pytest.raises(InputError, match="the limit for a table"):
+        read(CLEAN)

@@ -74,7 +74,7 @@ def test_segments_are_read_back_and_each_file_is_hashed_once(run, corpus, monkey
     whole, _ = soundfile.read(table.file[0], dtype="float32")
     np.testing.assert_array_equal(np.concatenate(halves), whole)
 
-    monkeypatch.delattr(audio, "decode")
+    monkeypatch.delattr(audio, "examine")
     assert run(segments(corpus))[0].content.equals(table.content)
 
 
@@ -90,3 +90,34 @@ def test_segments_cannot_overlap_across_folds_even_in_a_copy_of_their_file(run, 
     copy = {"file": "copy.flac", "speaker": "s02", "label": "tense", "fold": 2, "start": 0.9}
     with pytest.raises(InputError, match=r"overlap from 0\.9 s .* 's01' and 's02'"):
         run([*segments(corpus), copy])
+
+
+def test_problems_of_the_listing_the_split_and_the_audio_come_at_once(run, corpus):
+    rows = listing(corpus)
+    rows[0]["label"], rows[1]["label"], rows[2]["fold"] = "", "Tense", 7
+    (corpus / rows[3]["file"]).write_bytes(b"")
+    shutil.copy(corpus / rows[4]["file"], corpus / rows[6]["file"])
+    rows += [{**rows[-1], "file": f"gone/{number}.wav"} for number in range(200)]
+    with pytest.raises(InputError) as refusal:
+        run(rows)
+    for problem in [
+        "line 2: no label",
+        "'Tense' (line 3)",
+        "speaker 's02' is in folds '7' (line 4)",
+        f"line 5: {corpus / rows[3]['file']} is empty",
+        "the same audio under different speakers",
+        "line 50: there is no file",
+    ]:
+        assert problem in str(refusal.value)
+    assert len(str(refusal.value).splitlines()) == 52
+
+
+def test_files_that_a_folder_corpus_does_not_use_are_counted(corpus, tmp_path):
+    for name in ("._take1.flac", ".DS_Store", ".hidden.wav", "take3.MOV", "take4.mov"):
+        (corpus / "tense/s01" / name).touch()
+    settings = config.resolve({"corpus": {"format": "folders", "path": str(corpus)}})
+    manifest.run(tmp_path / "out", tmp_path / "store", settings["corpus"], {}, 0)
+    assert parquet.about(tmp_path / "out")["notes"] == [
+        "Recordings left out: 1 whose name starts with a dot; "
+        "2 with the ending '.mov', which is not one of audio."
+    ]

@@ -3,9 +3,8 @@
 import hashlib
 import io
 import math
-import os
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,14 +13,13 @@ import soundfile
 import soxr
 from numpy.typing import NDArray
 
-from voicevote.errors import InputError
+from voicevote import decoders
+from voicevote.errors import InputError, WrongFileError
 
 RATE = 16_000
 DEAD_CHANNEL = 1e-3  # of the strongest channel's energy
-UNKNOWN_SIZE = 0x7FFF_0000  # a WAV written to a pipe declares at least this many bytes
-UNKNOWN_FRAMES = 2**63 - 1
-OVERSHOOT = 0.5  # seconds by which a span may pass the end of its file, as in Kaldi
-RUN_UP = 1  # seconds decoded before a span, for an MP3 frame needs the frames before it
+LOUDEST = 100  # beyond this, floats were written on the scale of integers
+HELD_BLOCKS = 4  # a longer recording with several channels is decoded twice
 
 Wave = NDArray[np.float32]
 
@@ -33,42 +31,52 @@ class Source(NamedTuple):
     spans: Sequence[tuple[float, float]] = ()  # start and end in seconds; an end may be infinite
 
 
-def decode(source: Source) -> tuple[Wave, int]:
-    """A recording's mono samples at its file's rate, and that rate."""
-    file, spans = source
+class Facts(NamedTuple):
+    content: str  # a digest of the sound itself: the file's name, tags and container do not count
+    seconds: float
+    silent: bool
+
+
+def examine(source: Source, take: Callable[[Wave, int], object] = lambda *_: None) -> Facts:
+    """Decode a recording. Its mono samples go to `take` block by block, with its file's rate."""
+    content, count, silent = hashlib.sha256(), 0, True
     try:
-        parts = [_span(file, *span) for span in spans or [(0, math.inf)]]
-    except soundfile.LibsndfileError as error:
-        raise InputError(
-            f"{file} is not readable WAV, FLAC, OGG or MP3 audio: {error.error_string}"
-        ) from error
-    channels, rate = parts[0]
-    if len(parts) > 1:
-        channels = np.concatenate([part for part, _ in parts])
-    if not len(channels):
-        raise InputError(f"{file} holds no samples{f' from {spans[0][0]} s' if spans else ''}")
-    if not np.isfinite(channels).all():
-        raise InputError(f"{file} holds samples that are not finite numbers")
-    return _mono(channels), rate
+        for samples, rate in _mono(source):
+            content.update(b"" if count else str(rate).encode())
+            content.update(samples.data)
+            count, silent = count + len(samples), silent and not samples.any()
+            decoders.check_duration(count / rate)
+            take(samples, rate)
+    except WrongFileError as error:
+        raise InputError(f"{source.file} {error}") from error
+    except OSError as error:
+        raise InputError(f"{source.file} cannot be read: {error.strerror}") from error
+    return Facts(content.hexdigest()[:32], count / rate, silent)
 
 
-def identify(samples: Wave, rate: int) -> str:
-    """A digest of the sound itself: the file's name, tags and container do not count."""
-    content = hashlib.sha256(str(rate).encode())
-    content.update(samples.data)
-    return content.hexdigest()[:32]
+def decode(source: Source, content: str = "", to: int = 0) -> tuple[Wave, int]:
+    """Its samples and their rate, which is its file's unless another is asked for.
 
+    With `content`, it must still be that recording. It is resampled as it is read, since hours at
+    a high rate would fill the memory.
+    """
+    parts: list[Wave] = []
+    resamplers: dict[int, soxr.ResampleStream] = {}
 
-def original(source: Source, content: str) -> tuple[Wave, int]:
-    """As `decode`, provided that the recording is still the one identified as `content`."""
-    samples, rate = decode(source)
-    if identify(samples, rate) != content:
+    def take(samples: Wave, rate: int) -> None:
+        if not resamplers:
+            resamplers[rate] = soxr.ResampleStream(rate, to or rate, 1)
+        parts.append(resamplers[rate].resample_chunk(samples) if to and to != rate else samples)
+
+    if content not in (examine(source, take).content, ""):
         raise InputError(f"{source.file} changed during the run. Run again.")
-    return samples, rate
+    [(rate, resampler)] = resamplers.items()
+    wave = np.concatenate([*parts, resampler.resample_chunk(np.empty(0, np.float32), last=True)])
+    return wave if len(wave) else np.zeros(1, np.float32), to or rate
 
 
-def read(source: Source, content: str, rate: int = RATE) -> Wave:
-    return resample(*original(source, content), rate)
+def read(source: Source, content: str = "", rate: int = RATE) -> Wave:
+    return decode(source, content, rate)[0]
 
 
 def resample(samples: Wave, rate: float, to: int = RATE) -> Wave:
@@ -115,41 +123,38 @@ def _from_integers(samples: NDArray[np.int16], gain: float) -> Wave:
     return np.asarray(samples.astype(np.float32) * (gain / 32767))
 
 
-def _span(file: Path, start: float, end: float) -> tuple[Wave, int]:
-    """Frames x channels, and their rate. Each span opens the file, as OGG seeks truly only once."""
-    # Given a name, libsndfile would guess a format from it; given a stream, it seeks more slowly.
-    with soundfile.SoundFile(os.open(file, os.O_RDONLY)) as sound:
-        _check_length(file, sound)
-        rate, seconds = sound.samplerate, sound.frames / sound.samplerate
-        if math.isfinite(end) and end > seconds + OVERSHOOT:
-            raise InputError(f"{file} lasts {seconds:.2f} s, and has no span {start} to {end} s")
-        first, last = (round(min(time, seconds) * rate) for time in (start, max(start, end)))
-        skipped = max(first - RUN_UP * rate, 0) if sound.seekable() else 0
-        if skipped:
-            sound.seek(skipped)
-        channels = sound.read(last - skipped, dtype="float32", always_2d=True)
-    return channels[first - skipped :], rate
+def _blocks(source: Source) -> Iterator[decoders.Block]:
+    spans, found = source.spans or [(0, math.inf)], False
+    for span in spans:
+        for channels, rate in decoders.blocks(source.file, *span):
+            if not channels.size:
+                continue
+            if not np.isfinite(peak := np.abs(channels).max()):
+                raise WrongFileError("holds samples that are not finite numbers")
+            if peak > LOUDEST:
+                raise WrongFileError(f"has samples of {peak:.0f}, where full scale is 1")
+            found = True
+            yield channels, rate
+    if not found:
+        raise WrongFileError(f"holds no samples{f' from {spans[0][0]} s' if source.spans else ''}")
 
 
-def _check_length(file: Path, sound: soundfile.SoundFile) -> None:
-    if sound.frames >= UNKNOWN_FRAMES:
-        raise InputError(f"{file} does not state its length; encode it again, to a file")
-    # libsndfile only remarks on a WAV or AIFF that ends early. Some writers are a few bytes out.
-    remark = r"^ *(?:data|SSND) : (\d+) \(should be (\d+)\)"
-    if sizes := re.search(remark, sound.extra_info, re.MULTILINE):
-        declared, present = map(int, sizes.groups())
-        if declared < UNKNOWN_SIZE and present < 0.99 * declared:
-            raise InputError(f"{file} is cut short: it holds {present / declared:.0%} of its audio")
-
-
-def _mono(channels: Wave) -> Wave:
+def _mono(source: Source) -> Iterator[tuple[Wave, int]]:
     """The mean of the live channels: a dead one would halve it, and an inverted one cancel it."""
-    if channels.shape[1] == 1:
-        return channels[:, 0]
-    products = channels.T @ channels
+    blocks = _blocks(source)
+    held = list(islice(blocks, HELD_BLOCKS))
+    if held[0][0].shape[1] == 1:
+        yield from (
+            (np.ascontiguousarray(channels[:, 0]), rate) for channels, rate in chain(held, blocks)
+        )
+        return
+    # About their means, for a dead channel may rest at any level.
+    centred = (c - c.mean(axis=0, dtype=np.float64) for c, _ in chain(held, blocks))
+    products = np.sum([channels.T @ channels for channels in centred], axis=0)
     energy = products.diagonal()
-    live = energy >= DEAD_CHANNEL * energy.max()
+    live = np.flatnonzero(energy >= DEAD_CHANNEL * energy.max())
     signs = np.where(products[energy.argmax()] < 0, -1, 1)
-    # Not a matrix product, whose rounding would make the digest differ between machines.
-    total = sum(channels[:, index] * np.float32(signs[index]) for index in np.flatnonzero(live))
-    return np.asarray(total / live.sum(), dtype=np.float32)
+    for channels, rate in held if len(held) < HELD_BLOCKS else _blocks(source):
+        # Not a matrix product, whose rounding would make the digest differ between machines.
+        total = sum(channels[:, index] * np.float32(signs[index]) for index in live)
+        yield np.asarray(total / np.float64(len(live)), dtype=np.float32), rate

@@ -1,6 +1,6 @@
-"""An experiment's recordings and folds, from one corpus or two. No audio is opened.
+"""An experiment's recordings and folds, from one corpus or two.
 
-This runs at every start of Snakemake, and imports nothing heavy.
+This runs at every start of Snakemake, and unless it fails, imports nothing heavy and opens no audio.
 """
 
 import re
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from voicevote import corpora, splits
+from voicevote.corpora import checks
 from voicevote.corpora.base import Recording, plain
 from voicevote.errors import InputError, refuse
 from voicevote.splits import TEST, TRAIN, VAL
@@ -29,8 +30,9 @@ class Listing(NamedTuple):
 def read(corpus: Settings, test_corpus: Settings | None, split: Settings, seed: int) -> Listing:
     if test_corpus and split:
         raise InputError("Give split or test_corpus, not both: test_corpus is itself the split.")
-    recordings, notes = corpora.load(corpus)
+    recordings, notes, problems = corpora.survey(corpus)
     if test_corpus:
+        _refuse(corpora.subject(corpus), recordings, problems)
         tested, more = _load_tested(test_corpus)
         refuse("The test corpus", list(_mismatches(recordings, tested)))
         notes += [f"Test corpus: {note}" for note in more]
@@ -38,11 +40,25 @@ def read(corpus: Settings, test_corpus: Settings | None, split: Settings, seed: 
             notes.append(f"The test corpus has no {', '.join(map(repr, absent))}.")
         recordings = _joined(recordings, tested, _name(corpus), _name(test_corpus))
     recordings = _filled(recordings)
-    folds = splits.assign(recordings, split, seed)
-    splits.check_overlaps(recordings, folds, [str(r.file) for r in recordings])
+    try:
+        if not any(checks.too_small(recordings)):
+            folds = splits.assign(recordings, split, seed)
+            splits.check_overlaps(recordings, folds, [str(r.file) for r in recordings])
+    except InputError as error:
+        problems += error.problems
+    _refuse(corpora.subject(corpus), recordings, problems)
     if not split and not test_corpus:
         notes += _unused_splits(recordings)
     return Listing(recordings, folds, notes)
+
+
+def _refuse(subject: str, recordings: Sequence[Recording], problems: list[str]) -> None:
+    """With what is wrong with the audio too, which otherwise only the next run would show."""
+    if problems:
+        from voicevote.corpora import sounds
+
+        beyond = any(checks.too_many(recordings))
+        refuse(subject, problems if beyond else [*problems, *sounds.glance(recordings)])
 
 
 def _load_tested(settings: Settings) -> tuple[list[Recording], list[str]]:

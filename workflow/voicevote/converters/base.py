@@ -72,6 +72,10 @@ class Converter:
         """Whatever its outputs depend on, besides the speech, the voice and the code."""
         return {}
 
+    @property
+    def measuring(self) -> bool:
+        return type(self).measure is not Converter.measure
+
     def measure(self, wave: Wave) -> Array:
         """Numbers from one recording alone. They are stored, and come back as `Clip.measures`."""
         return np.empty(0)

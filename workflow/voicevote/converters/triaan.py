@@ -49,7 +49,7 @@ class TriaanVc(Neural[Content, Speaker]):
 
     def read(self, clip: Clip) -> Wave:
         """Trimmed at the file's own rate, as the training speech was."""
-        samples, rate = audio.original(clip.source, clip.content)
+        samples, rate = audio.decode(clip.source, clip.content)
         wave = audio.resample(samples[audible(samples)], rate)
         return wave / max(np.abs(wave).max(), np.float32(1))
 

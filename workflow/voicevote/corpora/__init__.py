@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import Any, cast
 
+from voicevote import limits
 from voicevote.corpora import checks, relabel
 from voicevote.corpora.base import Corpus, Entry, LeftOut, Note, Recording
 from voicevote.errors import InputError, refuse
@@ -38,22 +40,38 @@ PARTICULAR: dict[str, tuple[object, list[str]]] = {
 
 def load(settings: Mapping[str, Any]) -> tuple[list[Recording], list[str]]:
     """The recordings in a fixed order, and notes; or an error that lists what is wrong."""
+    recordings, notes, problems = survey(settings)
+    refuse(subject(settings), problems)
+    return recordings, notes
+
+
+def subject(settings: Mapping[str, Any]) -> str:
+    return f"The corpus {_located(settings, 'path')}"
+
+
+def survey(settings: Mapping[str, Any]) -> tuple[list[Recording], list[str], list[str]]:
+    """As `load`, but the problems come last, so that the caller can look for more."""
     refuse("The config", list(_ignored(settings)))
     settings = {**settings, **{key: _located(settings, key) for key in PATHS if key in settings}}
     module = import_module(FORMATS[settings["format"]])
-    entries = list(cast(Corpus, module).read(settings["path"], settings))
+    entries = list(
+        islice(cast(Corpus, module).read(settings["path"], settings), limits.RECORDINGS + 1)
+    )
+    if len(entries) > limits.RECORDINGS:
+        raise InputError(
+            f"{subject(settings)} has over {limits.RECORDINGS:,} recordings, the limit."
+        )
     entries = list(relabel.apply(entries, settings["relabel"], getattr(module, "RELABEL", {})))
     recordings = [entry for entry in entries if isinstance(entry, Recording)]
     problems = list(dict.fromkeys(entry for entry in entries if isinstance(entry, str)))
-    for check in (checks.missing, checks.repeated, checks.respelled):
+    for check in (checks.missing, checks.repeated, checks.respelled, checks.too_many):
         problems += check(recordings)
     notes = _notes(entries)
     if not problems and (problems := list(checks.too_small(recordings))):
         problems += notes  # which may say where the rest went
-    refuse(f"The corpus {settings['path']}", problems)
     if prefix := settings["prefix"]:
         recordings = [replace(r, speaker=prefix + r.speaker) for r in recordings]
-    return sorted(recordings, key=lambda recording: recording.utterance), notes
+    return sorted(recordings, key=lambda recording: recording.utterance), notes, problems
 
 
 def archive(settings: Mapping[str, Any]) -> dict[str, str]:

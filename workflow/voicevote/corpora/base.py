@@ -10,10 +10,22 @@ from typing import Any, NamedTuple, Protocol
 
 from voicevote.errors import InputError
 
-# Endings that cannot be decoded are listed too, so that such files are refused and not overlooked.
 AUDIO_ENDINGS = {
     *(".wav", ".wave", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".au", ".sph"),
-    *(".caf", ".m4a", ".mp4", ".aac", ".wma", ".amr", ".3gp", ".webm"),
+    *(
+        ".caf",
+        ".m4a",
+        ".mp4",
+        ".aac",
+        ".wma",
+        ".amr",
+        ".3gp",
+        ".3ga",
+        ".webm",
+        ".mka",
+        ".aifc",
+        ".w64",
+    ),
 }
 SEXES = {"m": "male", "male": "male", "f": "female", "female": "female"}
 
@@ -61,8 +73,8 @@ class Corpus(Protocol):
         """
 
 
-def files(root: Path) -> Iterator[tuple[Path, str]]:
-    """Each file under the root, less hidden ones, and its path from the root."""
+def files(root: Path, hidden: bool = False) -> Iterator[tuple[Path, str]]:
+    """Each file under the root, and its path from the root. Hidden folders are not entered."""
     if not root.is_dir():
         raise InputError(f"corpus.path: {root} must be a folder for this format.")
     for parent, folders, names in os.walk(root, followlinks=True, onerror=_unreadable):
@@ -70,7 +82,7 @@ def files(root: Path) -> Iterator[tuple[Path, str]]:
         folder = Path(parent)
         home = "".join(f"{part}/" for part in folder.relative_to(root).parts)
         for name in sorted(names):
-            if not name.startswith("."):
+            if hidden or not name.startswith("."):
                 yield folder / name, home + name
 
 

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from voicevote import limits
 from voicevote.corpora.base import Recording, plain
 
 
@@ -40,6 +41,14 @@ def respelled(recordings: Sequence[Recording]) -> Iterator[str]:
             if len(places) > 1:
                 listed = " and ".join(f"{value!r} ({origin})" for value, origin in places.items())
                 yield f"the {field}s {listed} seem to be the same, spelt in different ways"
+
+
+def too_many(recordings: Sequence[Recording]) -> Iterator[str]:
+    if (count := len({recording.label for recording in recordings})) > limits.LABELS:
+        yield (
+            f"it has {count:,} different labels, and the limit is {limits.LABELS}; "
+            "if they are measurements, group them into classes"
+        )
 
 
 def too_small(recordings: Sequence[Recording]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """A manifest with a row per recording, which is a file or a segment of one."""
 
 import os
+import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -32,10 +33,18 @@ def recording(
     listed = row[needed["file"]].replace("\\", "/")
     return Recording(
         utterance=os.path.normpath(listed) + "".join(f"@{start}-{end}" for start, end in spans),
-        file=folder / os.path.expanduser(listed),
+        file=_located(folder, os.path.expanduser(listed)),
         speaker=row.get(needed["speaker"], ""),
         label=row[needed["label"]] if "label" in needed else "",
         origin=origin,
         columns=columns,
         spans=spans,
     )
+
+
+def _located(folder: Path, listed: str) -> Path:
+    """macOS stores é as e and an accent, which looks the same and which Linux tells apart."""
+    if listed.isascii():
+        return folder / listed
+    forms = [listed, *(unicodedata.normalize(form, listed) for form in ("NFC", "NFD"))]
+    return next(filter(os.path.exists, map(folder.joinpath, forms)), folder / listed)

@@ -1,12 +1,14 @@
-"""Text files, and tables in them as spreadsheets save them."""
+"""Text files, and tables as spreadsheets save them."""
 
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
+from voicevote import limits
+from voicevote.corpora import workbook
 from voicevote.corpora.base import AUDIO_ENDINGS
 from voicevote.errors import InputError, refuse
 
@@ -14,6 +16,7 @@ SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # rows that are not empty
 # A quoted cell may hold several lines, but not ones that list audio files.
 SWALLOWED_ROW = re.compile(rf"\n.*({'|'.join(map(re.escape, AUDIO_ENDINGS))})\b", re.IGNORECASE)
+FAILED_FORMULA = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
 
 Cells = Iterator[tuple[int, list[str]]]
 
@@ -33,11 +36,20 @@ def rows(
     path: Path, encoding: str, needed: Collection[str], title: str = ""
 ) -> Iterator[tuple[str, dict[str, str]] | str]:
     """Each row's origin and its cells by lower-case column, or what is wrong with it."""
-    header, below = _find_header(path, _text(path, encoding), set(needed))
+    if path.suffix.lower() in workbook.OTHERS:
+        raise InputError(f"{path} cannot be read. Save it as .xlsx or as CSV.")
+    if path.is_file() and path.stat().st_size > limits.TABLE_MEGABYTES * 1e6:
+        raise InputError(f"{path} is over {limits.TABLE_MEGABYTES:,} MB, the limit for a table.")
+    if path.suffix.lower() in workbook.ENDINGS:
+        word, (header, below) = "row", _find_sheet(path, set(needed))
+    else:
+        text = _text(path, encoding)
+        readings = (_cells(path, text, separator) for separator in SEPARATORS)
+        word, (header, below) = "line", _find_header(path, readings, set(needed))
     for name in sorted({name for name in header if name and header.count(name) > 1}):
         yield f"{title}the column {name!r} appears more than once"
     for line, cells in below:
-        origin = f"{title}line {line}"
+        origin = f"{title}{word} {line}"
         row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
         row.pop("", None)
         if any(SWALLOWED_ROW.search(cell) for cell in cells):
@@ -46,6 +58,8 @@ def rows(
             yield f"{origin}: more cells than the header has; is a separator not in quotes?"
         elif empty := [name for name in needed if not row[name]]:
             yield f"{origin}: no {' and no '.join(empty)}"
+        elif failed := [name for name in needed if FAILED_FORMULA.fullmatch(row[name])]:
+            yield f"{origin}: the {failed[0]} is {row[failed[0]]}, which a failed formula left"
         elif [cell.casefold() for cell in cells] != header:  # joined tables repeat it
             yield origin, row
 
@@ -77,11 +91,29 @@ def _text(path: Path, encoding: str) -> str:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
 
 
-def _find_header(path: Path, text: str, needed: set[str]) -> tuple[list[str], Cells]:
-    """The first row that names the needed columns, under any separator, and the rows below it."""
+def _find_sheet(path: Path, needed: set[str]) -> tuple[list[str], Cells]:
+    found, errors = {}, [MissingColumnError(f"{path} has no sheet that is shown.")]
+    for name, cells in workbook.sheets(path).items():
+        try:
+            found[name] = _find_header(path, [cells], needed)
+        except MissingColumnError as error:
+            errors.append(error)
+    if len(found) > 1:
+        raise InputError(
+            f"{path} has the table in the sheets {' and '.join(map(repr, found))}. "
+            "Join them, or hide all but one."
+        )
+    if not found:
+        raise errors[:2][-1]
+    return next(iter(found.values()))
+
+
+def _find_header(
+    path: Path, readings: Iterable[Cells], needed: set[str]
+) -> tuple[list[str], Cells]:
+    """The first row that names the needed columns, in any reading, and the rows below it."""
     nearest: list[str] = []
-    for separator in SEPARATORS:
-        below = _cells(path, text, separator)
+    for below in readings:
         for _, cells in islice(below, HEADER_WITHIN):
             header = [cell.casefold() for cell in cells]
             if needed <= set(header):

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from voicevote.corpora import checks, csv, table
+from voicevote.corpora import checks, csv, table, workbook
 from voicevote.corpora.base import Recording, audio_files
 from voicevote.errors import InputError, refuse
 
-MANIFESTS = (".csv", ".tsv", ".txt")
+MANIFESTS = (".csv", ".tsv", ".txt", *workbook.ENDINGS, *workbook.OTHERS)
 PROBLEM = "problem"  # the column of a recording that is known to be unusable before it is opened
 
 Name = str | os.PathLike[str]

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -119,16 +120,14 @@ class Predictor:
             return recording.columns[PROBLEM]
         source = audio.Source(recording.file, recording.spans)
         try:
-            samples, rate = audio.decode(source)
+            content, seconds, silent = audio.examine(source)
         except InputError as error:
             return str(error)
-        except OSError as error:
-            return f"{recording.file} cannot be read: {error.strerror}"
-        if not samples.any():
+        if silent:
             return f"{recording.file} holds only digital silence"
-        measures = self.converter.measure(audio.resample(samples, rate))
-        content = audio.identify(samples, rate)
-        clip = Clip(content, source, recording.speaker, len(samples) / rate, measures)
+        clip = Clip(content, source, recording.speaker, seconds)
+        if self.converter.measuring:
+            clip = replace(clip, measures=self.converter.measure(clip.read()))
         if not all(self.converter.accepts(clip, voice) for voice in self.voices):
             return f"{recording.file} is all that one of the model's voices was made from"
         return clip

@@ -110,7 +110,7 @@ def clips_of(table: pd.DataFrame, model: Converter, name: str, store: Path) -> l
     """The manifest's recordings, with the converter's measures."""
     sources = map(speech.sources(table).__getitem__, table.content)
     clips = list(map(Clip, table.content, sources, table.speaker, table.seconds))
-    if type(model).measure is Converter.measure:
+    if not model.measuring:
         return clips
     shelf = Shelf.of(store, f"{name}-measures", code=code_digest(model.__module__))
     todo = {clip.content: clip for clip in clips if clip.content not in shelf}.values()

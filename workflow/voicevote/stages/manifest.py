@@ -1,7 +1,6 @@
 """List the corpus, check every recording, and give each its fold."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import tee
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +9,10 @@ import pyarrow as pa
 
 from voicevote import audio, listing, parquet, splits
 from voicevote.columns import OWN
+from voicevote.corpora import sounds
 from voicevote.corpora.base import Recording
 from voicevote.digests import code_digest, digest, file_digest
-from voicevote.errors import InputError, refuse
+from voicevote.errors import refuse
 from voicevote.parallel import in_threads, progress
 from voicevote.store import Row, Shelf
 
@@ -28,7 +28,8 @@ def run(
     test_corpus: Mapping[str, Any] | None = None,
 ) -> None:
     recordings, folds, notes = listing.read(corpus, test_corpus, split, seed)
-    probes = pd.DataFrame(_probe(recordings, store))
+    facts, hashes = _examine(recordings, store)
+    probes = pd.DataFrame(facts)
     table = pd.DataFrame(
         {
             "utterance": [r.utterance for r in recordings],
@@ -44,58 +45,50 @@ def run(
     for name in recordings[0].columns:
         table[f"listed_{name}" if name in OWN else name] = [r.columns[name] for r in recordings]
 
+    splits.check_overlaps(recordings, folds, hashes)  # now also in copies of a file
     copies = table[table.content.duplicated(keep=False)].groupby("content", sort=False)
-    refuse(
-        "The corpus",
-        [
-            f"{_listed(same.utterance)} are the same audio under different speakers, "
-            "which would put it on both sides of a split"
-            for _, same in copies
-            if same.speaker.nunique() > 1
-        ],
-    )
-    splits.check_overlaps(recordings, folds, probes.bytes)  # now also in copies of a file
-    notes += [f"{_listed(same.utterance)} are the same audio, and are kept." for _, same in copies]
+    notes += [
+        f"{sounds.listed(same.utterance)} are the same audio, and are kept." for _, same in copies
+    ]
     if len(silent := table.utterance[probes.silent]):
-        notes.append(f"Digital silence, kept: {_listed(silent)}.")
+        notes.append(f"Digital silence, kept: {sounds.listed(silent)}.")
     parquet.write(manifest, table, notes=[*notes, *_scarce(table)])
 
 
-def _probe(recordings: Sequence[Recording], store: Path) -> list[Row]:
-    """Each recording's digests and duration. Only new bytes and new spans are decoded."""
+def _examine(recordings: Sequence[Recording], store: Path) -> tuple[list[audio.Facts], list[str]]:
+    """Each recording's facts, and its file's digest. Only new bytes and new spans are decoded."""
     shelf = Shelf.of(store, "probes", code=code_digest(audio.__name__))
     files = list(dict.fromkeys(recording.file for recording in recordings))
     hashed = progress(in_threads(_hash, files), "Reading files", len(files))
     hashes = dict(zip(files, hashed, strict=True))
+    keys = [digest(hashes[recording.file], recording.spans) for recording in recordings]
+    found: dict[int, audio.Facts | str] = {}
 
-    def probe(recording: Recording) -> Row | str:
-        if isinstance(hashed := hashes[recording.file], OSError):
-            return str(hashed)
-        if (key := digest(hashed, recording.spans)) in shelf:
-            return {"key": key}
-        try:
-            samples, rate = audio.decode(audio.Source(recording.file, recording.spans))
-        except (InputError, OSError) as error:
-            return f"{recording.origin}: {error}" if recording.spans else str(error)
-        content, seconds = audio.identify(samples, rate), len(samples) / rate
-        return {"key": key, "content": content, "seconds": seconds, "silent": not samples.any()}
+    def new() -> Iterator[Row]:
+        todo = [place for place, key in enumerate(keys) if key not in shelf]
+        results = in_threads(sounds.examine, (recordings[place] for place in todo))
+        for place, facts in zip(
+            todo, progress(results, "Checking recordings", len(todo)), strict=True
+        ):
+            found[place] = facts
+            if not isinstance(facts, str):
+                yield {"key": keys[place], **facts._asdict()}
 
-    probed = progress(in_threads(probe, recordings), "Checking recordings", len(recordings))
-    storing, kept = tee(probed)  # stored as they come, so that a killed job keeps them
-    shelf.add(row for row in storing if not isinstance(row, str) and "content" in row)
-    results = list(kept)
-    rows = [result for result in results if not isinstance(result, str)]
-    refuse("The corpus", [result for result in results if isinstance(result, str)])
-    stored = {row["key"]: row for row in shelf.read(row["key"] for row in rows)}
-    pairs = zip(rows, recordings, strict=True)
-    return [{**stored[row["key"]], "bytes": hashes[r.file]} for row, r in pairs]
+    shelf.add(new())  # stored as they come, so that a killed job keeps them
+    stored = {
+        row.pop("key"): audio.Facts(**row) for row in shelf.read(filter(shelf.__contains__, keys))
+    }
+    results = [stored.get(key) or found[place] for place, key in enumerate(keys)]
+    refuse("The corpus", list(sounds.problems(recordings, results)))
+    return [stored[key] for key in keys], [hashes[recording.file] for recording in recordings]
 
 
-def _hash(file: Path) -> str | OSError:
+def _hash(file: Path) -> str:
+    """Empty for a file that cannot be read, which decoding then explains."""
     try:
         return file_digest(file)
-    except OSError as error:
-        return error
+    except OSError:
+        return ""
 
 
 def _scarce(table: pd.DataFrame) -> Iterator[str]:
@@ -109,13 +102,9 @@ def _scarce(table: pd.DataFrame) -> Iterator[str]:
     ).fillna(0)
     for label, counts in speakers.iterrows():
         if len(folds := counts.index[counts == 0]):
-            yield f"No training speaker has {label!r} in fold {_listed(folds)}: it is missed."
+            yield f"No training speaker has {label!r} in fold {sounds.listed(folds)}: it is missed."
         if len(folds := counts.index[counts == 1]):
             yield (
-                f"One training speaker has {label!r} in fold {_listed(folds)}: "
+                f"One training speaker has {label!r} in fold {sounds.listed(folds)}: "
                 "its probability cannot be calibrated, and is likely to be too low."
             )
-
-
-def _listed(names: pd.Series, most: int = 5) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
