@@ -22,7 +22,7 @@ def bars(values: pd.DataFrame, title: str, label: str = "Score") -> Axes:
     for number, (name, own) in enumerate(values.items()):
         places = np.arange(len(own)) - 0.4 + (number + 0.5) * width
         drawn = axes.bar(places, own, width, color=COLOURS[number], label=name)
-        axes.bar_label(drawn, fmt="{:.2f}", fontsize=5.5 if width < 0.3 else 7, padding=1)
+        axes.bar_label(drawn, fmt="{:.2f}", fontsize=5 if width < 0.3 else 7, padding=1)
     axes.set_xticks(range(len(values)), values.index)
     axes.margins(y=0.08)
     if values.shape[1] > 1:

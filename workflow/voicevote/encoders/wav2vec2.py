@@ -12,7 +12,7 @@ from pickle import UnpicklingError
 import torch
 import transformers
 from safetensors import SafetensorError
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from voicevote.encoders.base import Encoder, Layer, Options
@@ -62,9 +62,13 @@ class Wav2Vec2(Encoder):
         self.model = pretrained.model.to(options.device).eval().requires_grad_(False)
         family = self.model.config.model_type
         accelerate(self.model, lambda name: precision(name, family, options.dtype))
-        # One block more than is needed stays, since the last one's output may be normalised.
+        if self.model.config.feat_extract_norm == "group":
+            first = self.model.feature_extractor.conv_layers[0]
+            first.conv, first.layer_norm = _Normalised(first.conv, first.layer_norm), nn.Identity()
         blocks = self.model.encoder.layers
-        del blocks[max(options.layers) + 1 :]
+        if self.model.config.do_stable_layer_norm and max(options.layers) < len(blocks):
+            self.model.encoder.layer_norm = nn.Identity()  # it is the last layer's alone
+        del blocks[max(*options.layers, 1) :]
         self.thread = threading.local()
         for block in blocks:
             block.feed_forward.output_dense.register_forward_pre_hook(
@@ -79,6 +83,25 @@ class Wav2Vec2(Encoder):
         self.thread.units = units = [None]
         states = self.model(self.inputs(window), output_hidden_states=True).hidden_states
         return [Layer(states[layer][0], units[layer]) for layer in self.options.layers]
+
+
+class _Normalised(nn.Module):
+    """The first convolution and the norm of each of its channels over time, as one product.
+
+    A channel's mean and variance follow from those of the few samples that the kernel sees.
+    """
+
+    def __init__(self, convolution: nn.Conv1d, norm: nn.GroupNorm) -> None:
+        super().__init__()
+        self.kernels, self.stride = convolution.weight[:, 0].double(), convolution.stride[0]
+        self.norm = norm
+
+    def forward(self, wave: Tensor) -> Tensor:
+        frames = wave[0, 0].double().unfold(0, self.kernels.shape[1], self.stride)
+        centred = (frames - frames.mean(dim=0)).T
+        variances = (self.kernels @ centred.cov(correction=0) * self.kernels).sum(dim=1)
+        scaled = self.kernels * (self.norm.weight / (variances + self.norm.eps).sqrt())[:, None]
+        return torch.addmm(self.norm.bias[:, None], scaled.float(), centred.float())[None]
 
 
 def precision(name: str, family: str, dtype: torch.dtype) -> torch.dtype | None:

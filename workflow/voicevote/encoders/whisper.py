@@ -69,7 +69,8 @@ class Whisper(Encoder):
         if 0 in self.options.layers:
             yield Layer(hidden[:real], None)
         for layer, block in enumerate(self.blocks, 1):
-            hidden, units = block(hidden)
+            # Padding matters only to the layers that follow.
+            hidden, units = block(hidden, real if layer == len(self.blocks) else len(hidden))
             if layer in self.options.layers:
                 states = _norm(hidden, self.final_norm) if layer == self.last else hidden
                 yield Layer(states[:real], units[:real])
@@ -115,10 +116,11 @@ class _Block:
         self.expand = Linear(*weights.affine(f"{name}.fc1"), dtype, gelu=True)
         self.contract = Linear(*weights.affine(f"{name}.fc2"), dtype)
 
-    def __call__(self, hidden: Tensor) -> tuple[Tensor, Tensor]:
-        """Its output, and its units."""
+    def __call__(self, hidden: Tensor, frames: int) -> tuple[Tensor, Tensor]:
+        """Its output and its units, for the first so many frames."""
         projected = self.project(_norm(hidden, self.attention_norm))
-        attended = _attend(*projected.view(len(hidden), 3, self.heads, -1).permute(1, 2, 0, 3))
+        query, key, value = projected.view(len(hidden), 3, self.heads, -1).permute(1, 2, 0, 3)
+        attended, hidden = _attend(query[:, :frames], key, value), hidden[:frames]
         hidden = hidden + self.merge(attended.transpose(0, 1).reshape(hidden.shape))
         units = self.expand(_norm(hidden, self.mlp_norm))
         return hidden + self.contract(units), units
@@ -131,7 +133,7 @@ def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
     # On the CPU the fused kernel gains nothing from bfloat16. Plain products do, as long as
     # they take few enough heads at once for the weights to stay in the cache.
     _, frames, width = query.shape
-    heads = max(1, CACHED_WEIGHTS // frames**2)
+    heads = max(1, CACHED_WEIGHTS // (frames * key.shape[1]))
     groups = zip(
         (query * width**-0.5).split(heads), key.split(heads), value.split(heads), strict=True
     )

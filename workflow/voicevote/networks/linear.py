@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 # On x86, torch sends float32 products to MKL, which runs at half of oneDNN's speed on AMD
-# processors. oneDNN also keeps weights in its own layout and fuses the activation.
+# processors. oneDNN also keeps weights in its own layout.
 ONEDNN = platform.machine() == "x86_64" and torch.backends.mkldnn.is_available()
 
 
@@ -30,12 +30,14 @@ def product(
     inputs: Tensor, weight: Tensor, bias: Tensor | None = None, gelu: bool = False
 ) -> Tensor:
     """The dot product of each row of `inputs` with each row of `weight`."""
+    # In float32 with AVX2, the fused activation takes six times as long as one of its own.
+    fused = gelu and _onednn(weight) and weight.dtype != torch.float32
     if _onednn(weight):
-        activation = ("gelu", [], "none") if gelu else ("none", [], "")  # type: ignore[var-annotated]
+        activation = ("gelu", [], "none") if fused else ("none", [], "")  # type: ignore[var-annotated]
         outputs: Tensor = torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, *activation)
-        return outputs
-    outputs = functional.linear(inputs, weight, bias)
-    return functional.gelu(outputs) if gelu else outputs
+    else:
+        outputs = functional.linear(inputs, weight, bias)
+    return functional.gelu(outputs) if gelu and not fused else outputs
 
 
 def _onednn(weight: Tensor) -> bool:

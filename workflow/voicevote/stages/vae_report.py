@@ -22,8 +22,8 @@ COLUMNS = {
     "midci_informativeness": "MIDCI I",
     "factor_vae": "FactorVAE",
     "sap": "SAP",
-    "modularity": "Modularity",
-    "explicitness": "Explicitness",
+    "modularity": "Modul.",
+    "explicitness": "Explic.",
 }
 
 
