@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Tests run side by side. Threads that wait by spinning would then slow each other a hundredfold.
 PYTEST := OMP_NUM_THREADS=1 OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -n auto --maxprocesses 4
 
-.PHONY: demo test stress slurm conda lint install lock
+.PHONY: demo test stress slurm conda benchmarks lint install lock
 
 demo: $(READY)
 	$(BIN)/snakemake --cores all --quiet rules
@@ -21,6 +21,11 @@ slurm: demo
 
 conda: demo
 	$(BIN)/pytest -m conda tests/platforms
+
+# make benchmarks MANIFEST=ravdess.csv [NKULULEKO=its/bin/python] [ONLY="encoders light"]
+benchmarks: $(READY)
+	$(BIN)/python benchmarks/everything.py $(MANIFEST) $(addprefix --nkululeko=,$(NKULULEKO)) \
+		$(if $(ONLY),--only $(ONLY))
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -1,68 +1,79 @@
-"""Time a cold run to summary.csv beside a plain transformers loop, and then its reruns."""
+"""Time a cold run to summary.csv beside a plain loop and nkululeko, and then its reruns."""
 
+import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import pandas as pd
-import soundfile
-import soxr
-import torch
-import transformers
 
 import harness
-from voicevote.audio import RATE
-from voicevote.encoders import hub
+import plain
+
+FEWEST = 24  # files that nkululeko can split and train on
+EXPERIMENT = """\
+[EXP]
+root = ./
+name = peer
+[DATA]
+databases = ['corpus']
+corpus = ./corpus.csv
+corpus.type = csv
+corpus.absolute_path = True
+corpus.split_strategy = speaker_split
+target = emotion
+[FEATS]
+type = ['{model}']
+scale = standard
+[MODEL]
+type = svm
+"""
 
 
-@torch.inference_mode()
-def plain_loop(model: str, files: list[str]) -> float:
-    """Seconds per file, padded to 30 s in float32 on all cores, less loading and a first file."""
-    folder = hub.locate(model)
-    extractor = transformers.WhisperFeatureExtractor.from_pretrained(folder)
-    encoder = transformers.WhisperModel.from_pretrained(folder, dtype=torch.float32).encoder
+def nkululeko(python: Path, model: str, table: pd.DataFrame, sample: int) -> float:
+    """Seconds for the corpus and one split, from the line through runs on two samples."""
 
-    def features(file: str) -> torch.Tensor:
-        samples, rate = soundfile.read(file, dtype="float32", always_2d=True)
-        wave = soxr.resample(samples.mean(axis=1), rate, RATE)
-        inputs = extractor(wave, sampling_rate=RATE, return_tensors="pt").input_features
-        states = encoder(inputs, output_hidden_states=True).hidden_states
-        return torch.cat([state[0].mean(dim=0) for state in states])
+    def run(count: int) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            rows = table.sample(count, random_state=0)[["file", "speaker", "label"]]
+            rows.rename(columns={"label": "emotion"}).to_csv(f"{folder}/corpus.csv", index=False)
+            Path(folder, "peer.ini").write_text(EXPERIMENT.format(model=Path(model).name))
+            words = [python.absolute(), "-m", "nkululeko.nkululeko", "--config", "peer.ini"]
+            return harness.seconds(
+                subprocess.run, words, cwd=folder, check=True, capture_output=True
+            )
 
-    features(files[0])
-    start = time.perf_counter()
-    for file in files:
-        features(file)
-    return (time.perf_counter() - start) / len(files)
+    run(FEWEST)  # its first start also compiles and caches
+    few, more = run(FEWEST), run(FEWEST + sample)
+    return few + (more - few) * (len(table) - FEWEST) / sample
 
 
 def main() -> None:
     parser = harness.parser(__doc__)
-    parser.add_argument("--sample", type=int, default=48, help="files for the plain loop")
+    parser.add_argument("--sample", type=int, default=48, help="files to time the peers on")
+    parser.add_argument("--nkululeko", type=Path, help="the Python of an environment that has it")
     parser.add_argument("--classifiers", nargs="*", default=["svm", "mlp", "xgboost"])
     arguments = parser.parse_args()
-    table = harness.read_manifest(arguments.manifest)
-    sample = table.file.sample(min(arguments.sample, len(table)), random_state=0)
-    plain = plain_loop(arguments.model, list(sample)) * len(table)
+    table, model = harness.read_manifest(arguments.manifest), arguments.model
+    sample = list(table.file.sample(arguments.sample, random_state=0))
+    peers = {"plain loop": plain.seconds(model, sample) * len(table)}
+    if arguments.nkululeko:
+        peers["nkululeko"] = nkululeko(arguments.nkululeko, model, table, arguments.sample)
 
-    rows = [{"run": f"plain loop, from {len(sample)} files", "seconds": plain}]
+    rows = {name: {"seconds": seconds} for name, seconds in peers.items()}
     with tempfile.TemporaryDirectory() as scratch:
-        for title, precision, kind in [
-            ("cold, float32", "float32", "ridge"),
-            ("cold, default precision", "auto", "ridge"),
-            ("nothing changed", "auto", "ridge"),
-            *((f"classifier changed to {kind}", "auto", kind) for kind in arguments.classifiers),
+        for title, kind in [
+            ("cold", "ridge"),
+            ("nothing changed", "ridge"),
+            *((f"classifier changed to {kind}", kind) for kind in arguments.classifiers),
         ]:
-            folder = Path(scratch, precision)
-            features = {"model": arguments.model, "precision": precision, "device": "cpu"}
+            features, folder = {"model": model, "device": "cpu"}, Path(scratch)
             timed = harness.run(
                 folder, table, features=features, converters=["none"], classifier={"kind": kind}
             )
-            speed = {"times faster": plain / timed.seconds} if title.startswith("cold") else {}
-            rows.append(
-                {"run": title, **timed._asdict(), **speed, "UAR": harness.uar(folder).iloc[0]}
-            )
-    print(pd.DataFrame(rows).to_string(index=False, na_rep="", float_format="{:.2f}".format))
+            rows[title] = {**timed._asdict(), "UAR": harness.uar(folder).iloc[0]}
+    for name, seconds in peers.items():
+        rows["cold"][f"times faster than {name}"] = seconds / rows["cold"]["seconds"]
+    print(pd.DataFrame(rows).T.to_string(na_rep="", float_format="{:.2f}".format))
 
 
 if __name__ == "__main__":

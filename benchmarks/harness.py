@@ -4,6 +4,7 @@ import argparse
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -37,23 +38,15 @@ def run(folder: Path, table: pd.DataFrame, *targets: str, **settings: Any) -> Ti
 
     Without targets it stops at the tables.
     """
-    # The folder may be the user's own, so nothing is written outside its results.
-    home = folder.absolute() / "results/_benchmark"
-    home.mkdir(parents=True, exist_ok=True)
-    manifest, config, log = home / "corpus.csv", home / "config.yaml", home / "output.txt"
-    table.to_csv(manifest, index=False)
+    table.to_csv(manifest := _home(folder) / "corpus.csv", index=False)
     corpus = {"corpus": {"format": "csv", "path": str(manifest)}, "split": {"column": "fold"}}
-    config.write_text(yaml.safe_dump({"name": "benchmark", **corpus, **settings}))
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        *(targets or ["scores"]),
-        "-s",
-        str(SNAKEFILE),
-        "--cores",
-        "all",
-    ]
+    return workflow(folder, *(targets or ["scores"]), **{"name": "benchmark", **corpus, **settings})
+
+
+def workflow(folder: Path, *targets: str, **settings: Any) -> Timed:
+    config, log = _home(folder) / "config.yaml", _home(folder) / "output.txt"
+    config.write_text(yaml.safe_dump(settings))
+    command = [sys.executable, "-m", "snakemake", *targets, "-s", str(SNAKEFILE), "--cores", "all"]
     with log.open("w") as output:
         start, peak = time.perf_counter(), 0
         process = subprocess.Popen(
@@ -69,9 +62,21 @@ def run(folder: Path, table: pd.DataFrame, *targets: str, **settings: Any) -> Ti
     return Timed(time.perf_counter() - start, peak / 1e9)
 
 
+def seconds(action: Callable[..., object], *arguments: object, **options: object) -> float:
+    start = time.perf_counter()
+    action(*arguments, **options)
+    return time.perf_counter() - start
+
+
+def command(*arguments: object) -> float:
+    """The seconds that `voicevote` takes."""
+    words = [str(Path(sys.executable).with_name("voicevote")), *map(str, arguments)]
+    return seconds(subprocess.run, words, check=True, capture_output=True)
+
+
 def output(folder: Path) -> str:
     """What the latest run printed."""
-    return (folder / "results/_benchmark/output.txt").read_text()
+    return (_home(folder) / "output.txt").read_text()
 
 
 def uar(folder: Path) -> pd.Series:
@@ -79,3 +84,10 @@ def uar(folder: Path) -> pd.Series:
     summary = pd.read_csv(folder / "results/benchmark/tables/summary.csv")
     rows = summary[(summary.metric == "uar") & ~summary.oracle]
     return 100 * rows.set_index(["converter", "method"]).value
+
+
+def _home(folder: Path) -> Path:
+    """The folder may be the user's own, so nothing is written outside its results."""
+    home = folder.absolute() / "results/_benchmark"
+    home.mkdir(parents=True, exist_ok=True)
+    return home

@@ -1,6 +1,7 @@
 """Time DCI and the matrix of mutual information, beside scikit-learn's way to the same."""
 
 import argparse
+import tempfile
 import timeit
 from collections.abc import Callable
 
@@ -9,6 +10,7 @@ import pandas as pd
 from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.metrics import mutual_info_score
 
+import harness
 from voicevote import disentanglement
 
 LATENTS, FACTORS, VALUES = 8, 5, 15
@@ -50,8 +52,16 @@ def main() -> None:
         ["DCI", "Mutual information"],
     )
     print(times.assign(times_faster=times["scikit-learn"] / times.ours).round(4).to_string())
-    seconds = best(lambda: disentanglement.evaluate(latents, factors), 1)
-    print(f"Every metric but decimation: {seconds:.1f} s")
+    table = pd.DataFrame(latents).add_prefix("z").join(pd.DataFrame(factors).add_prefix("f"))
+    names = ",".join(table.columns[LATENTS:])
+    for rows in (len(table) // 10, len(table)):
+        with tempfile.NamedTemporaryFile(suffix=".csv") as file:
+            table[:rows].to_csv(file.name, index=False)
+            command = harness.command("disentanglement", file.name, "--factors", names)
+        python = harness.seconds(disentanglement.evaluate, latents[:rows], factors[:rows])
+        print(
+            f"All but decimation, {rows:,} rows: {python:.1f} s, or {command:.1f} s by the command"
+        )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Time a dry run for a very large corpus, and a run of the given one with nothing to do."""
+"""Time a dry run for a very large corpus, and the given one with the defaults, twice."""
 
 import shutil
 import tempfile
@@ -22,9 +22,16 @@ def main() -> None:
         times = {"dry run": harness.run(folder, large, "-n", converters=converters, targets=15)}
         print(harness.output(folder).rpartition("Job stats:")[2].partition("Reasons:")[0])
         folder, features = arguments.folder or folder, {"model": arguments.model}
-        harness.run(folder, table, "all", features=features)
+        times["the defaults, to the report"] = harness.run(folder, table, "all", features=features)
+        print(harness.uar(folder).round(1).to_string())
         times["nothing to do"] = harness.run(folder, table, "all", features=features)
         assert "Nothing to be done" in harness.output(folder)
+        commands = {
+            "voicevote init": ["init", arguments.manifest, "-o", Path(scratch, "new.yaml")],
+            "voicevote cache": ["cache", folder / "results"],
+        }
+        for title, words in commands.items():
+            times[title] = harness.Timed(harness.command(*words), float("nan"))
     print(pd.DataFrame(times.values(), list(times)).round(1).to_string())
 
 

@@ -17,7 +17,7 @@ def test_each_vowel(vector, stand_ins):
         draws = np.random.RandomState(v.array("noise_seed")).normal(size=vowels.SAMPLES)
         v.check(
             1,
-            waveform=vowels.synthesise(*factors, draws),
-            head_no_noise=vowels.synthesise(*factors, 0 * draws)[:2000],
+            waveform=vowels.synthesise(factors, draws),
+            head_no_noise=vowels.synthesise(factors, 0 * draws)[:2000],
         )
         v.check(2e-3, log_mel=vowels.log_mel(v.array("waveform")))

@@ -68,4 +68,4 @@ def _stack(*layers: nn.Module, activation: nn.Module | None = None) -> nn.Sequen
             nn.init.zeros_(parameter)
         else:
             nn.init.xavier_uniform_(parameter)
-    return stack.to(memory_format=torch.channels_last)  # type: ignore[call-overload, no-any-return]
+    return stack.to(memory_format=torch.channels_last)

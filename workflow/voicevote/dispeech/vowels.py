@@ -1,5 +1,6 @@
 """diSpeech's vowels, from the cascade branch of Klatt's synthesiser, and their spectrograms."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -24,8 +25,9 @@ _BANDS = mel_filter_bank(WINDOW // 2 + 1, SIDE, 80, 7600, RATE, "slaney", "slane
 _BANDS = _BANDS.T[::-1].astype(np.float32)
 
 
-def synthesise(f1: int, f2: int, f3: int, f0: int, fade: int, draws: Signal) -> NDArray[np.int16]:
+def synthesise(factors: Sequence[int], draws: Signal) -> NDArray[np.int16]:
     """One second at 16 kHz. The noise is made of `draws`, which are standard normal."""
+    f1, f2, f3, f0, fade = factors
     noise = 0.001 * draws.cumsum()
     upper = [(f2, 100), (f3, 100), *FIXED]
     wave = klatt.cascade(_voice(f0, fade) + noise, [(f1, 50), *upper], SAMPLES)
@@ -33,7 +35,7 @@ def synthesise(f1: int, f2: int, f3: int, f0: int, fade: int, draws: Signal) -> 
         wave += klatt.resonate(noise, *formant, SAMPLES)
     wave = np.diff(wave, prepend=wave[0])
     wave = signal.resample_poly(wave / np.abs(wave).max(), 8, 5, window=_LOW_PASS)
-    return np.rint(wave * (32767 / max(np.abs(wave).max(), 1))).astype(np.int16)
+    return np.asarray(np.rint(wave * (32767 / max(np.abs(wave).max(), 1))), np.int16)
 
 
 def log_mel(wave: NDArray[np.int16]) -> NDArray[np.float32]:

@@ -22,7 +22,7 @@ def _measure(trainer: Trainer) -> pd.DataFrame:
 
     def along(x: Tensor) -> Tensor:
         """The content on the line through its two clusters, from their middle."""
-        return (content.offset / gap).mT @ (content.coordinates(x) - content.centre)
+        return torch.matmul((content.offset / gap).mT, content.coordinates(x) - content.centre)
 
     before, after = along(source), along(converted)
     batch = trainer.batch()

@@ -54,13 +54,15 @@ def claims(tables: Tables) -> Iterator[tuple[str, bool, str]]:
         kept.min() > KEPT and lost.abs().max() < LOST,
         f"correlation at least {kept.min():.2f}, against at most {lost.abs().max():.2f}",
     )
-    last = tables["flow"].query("step == step.max()")
-    without, regularised = (last.error < NEAR).groupby(last.regulariser).sum()
-    yield (
-        "The regulariser leads joint training to the subspace",
-        regularised > without,
-        f"{regularised} of {len(last) // 2} runs end under {NEAR}, against {without} without it",
+    without, regularised = (
+        runs.error < NEAR
+        for _, runs in tables["flow"].query("step == step.max()").groupby("regulariser")
     )
+    for claim, holds, found in [
+        ("With the regulariser, joint training finds the subspace", regularised.all(), regularised),
+        ("Without it, most runs do not", without.mean() < 0.5, without),
+    ]:
+        yield claim, holds, f"{found.sum()} of {len(found)} runs end with an error under {NEAR}"
     vote = tables["ensemble"].set_index("method").loc["soft_vote"]
     plain = tables["votes"].query("converter == 'none'").error.item()
     yield (

@@ -1,4 +1,4 @@
-"""Theorem 3: both networks descend together from a random start, with L_reg and without."""
+"""Theorem 3: both networks descend together from random bases, with L_reg and without."""
 
 import pandas as pd
 import torch
@@ -32,5 +32,5 @@ def run(recipe: Recipe) -> pd.DataFrame:
         for step in trainer.descend([content, speaker], loss)
         if step in recorded
     }
-    axes = {"step": list(errors), "regulariser": weights}
-    return runs.table(trainer, axes, error=torch.stack(list(errors.values())))
+    stacked = torch.stack(list(errors.values()))
+    return runs.table(trainer, {"step": list(errors), "regulariser": weights}, error=stacked)

@@ -1,5 +1,6 @@
 """The data, x = A_Z z + A_G g, and the family of scores that it has and that the networks learn."""
 
+import math
 from typing import NamedTuple
 
 import torch
@@ -33,7 +34,7 @@ class Subspace(NamedTuple):
         """Coordinates."""
         sides = 2 * torch.randint(2, (*self.centre.shape[:-2], 1, count), generator=random) - 1
         spread = torch.randn((*self.centre.shape[:-1], count), generator=random)
-        return self.centre + sides * self.offset + VARIANCE**0.5 * spread
+        return self.centre + sides * self.offset + math.sqrt(VARIANCE) * spread
 
 
 class Mixture(NamedTuple):

@@ -63,7 +63,7 @@ def _plane(rows: pd.DataFrame, save: Gallery) -> Iterator[Picture]:
     )
     for letter, model in zip("de", MODELS, strict=True):
         clouds = {
-            "2 to 2": (own[model], plots.GREEN),
+            "2 to 2": (own[model], plots.GREY),
             "1 to 2": (converted[model], plots.COLOURS[model]),
         }
         yield save(

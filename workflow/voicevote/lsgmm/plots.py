@@ -30,7 +30,11 @@ def arrows(scores: pd.DataFrame, lines: pd.DataFrame, title: str) -> Axes:
     axes = _plane(title)
     axes.quiver(scores.x, scores.y, scores.u, scores.v, color=GREY, angles="xy", pivot="middle")
     for line, style in zip(lines.itertuples(), ["-", (0, (4, 3))], strict=False):
-        look = {"color": COLOURS.get(line.model, GREEN), "linestyle": style, "linewidth": 1.8}
+        look: dict[str, Any] = {
+            "color": COLOURS.get(line.model, GREEN),
+            "linestyle": style,
+            "linewidth": 1.8,
+        }
         axes.axline((0, 0), (line.x, line.y), label=line.model or "both models", **look)
     canvas.legend(axes)
     return axes
@@ -51,7 +55,7 @@ def errors(rows: pd.DataFrame, model: str) -> Axes:
     axes = canvas.new(3, model.capitalize(), xlabel="Width of U", ylabel="Subspace error")
     for number, (schedule, own) in enumerate(rows.groupby("schedule", sort=False)):
         # The curves coincide, so each has smaller marks than the one below it.
-        look = {
+        look: dict[str, Any] = {
             "color": canvas.PALETTE[number + 1],
             "markersize": 10 - 2 * number,
             "linewidth": 0.8,
@@ -72,6 +76,8 @@ def flow(rows: pd.DataFrame) -> Axes:
         runs = own.pivot(index="step", columns=["schedule", "dataset"], values="error")
         axes.plot(runs, color=colour, linewidth=0.4, alpha=0.4)
         axes.plot(runs.median(axis=1), color=colour, linewidth=1.8, label=f"λ = {weight:g}")
+    axes.yaxis.set_major_formatter("{x:g}")
+    axes.minorticks_off()
     axes.grid(axis="y")
     canvas.legend(axes)
     return axes

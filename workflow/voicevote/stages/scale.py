@@ -11,5 +11,9 @@ def run(shards: Sequence[Path], scale: Path) -> None:
     for stale in set(shards[0].parent.glob("*.parquet")) - set(shards):
         stale.unlink()
     described = [parquet.about(shard) for shard in shards]
-    joined = {"vowels": sum, "minimum": min, "maximum": max}.items()
-    provenance.write_json(scale, {key: join(own[key] for own in described) for key, join in joined})
+    whole = {
+        "vowels": sum(own["vowels"] for own in described),
+        "minimum": min(own["minimum"] for own in described),
+        "maximum": max(own["maximum"] for own in described),
+    }
+    provenance.write_json(scale, whole)

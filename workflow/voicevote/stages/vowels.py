@@ -20,7 +20,7 @@ def fill(shard: Shard, part: Path, values: int, vowels: int, audio: bool, seed: 
     waves = np.empty((len(rows) * audio, RATE), np.int16)
     for place, factors in enumerate(rows[list(FACTORS)].to_numpy().tolist()):
         draws = np.random.default_rng([seed, *factors]).standard_normal(SAMPLES)
-        wave = synthesise(*factors, draws=draws)
+        wave = synthesise(factors, draws)
         images[place], waves[place : place + 1] = log_mel(wave), wave
     table = pa.Table.from_pandas(rows).append_column("log_mel", corpus.column(images))
     if audio:
