@@ -1,4 +1,4 @@
-"""Make a model of five voices, and time it through Python and the command, on one clip and on many."""
+"""Make a model of five voices, and time it through Python and the command."""
 
 import tempfile
 from pathlib import Path

@@ -82,3 +82,8 @@ def test_the_shipped_configs_are_valid(file):
         if entry["corpus"].get("path", "") is None:
             entry["corpus"]["path"] = "somewhere"
         assert config.resolve(entry)["name"] == entry["name"]
+
+
+def test_a_name_may_have_accents_as_macos_writes_them():
+    assert config.resolve({"corpus": CORPUS, "name": "e\u0301tude"})["name"] == "\xe9tude"
+    assert config.resolve({"corpus": CORPUS | {"path": "e\u0301te.csv"}})["name"] == "\xe9te"

@@ -86,6 +86,7 @@ def test_another_encoding_is_asked_for_and_not_guessed(read):
         (CLEAN + "in/c.wav,8,na\n", r"labels 'NA' \(line 2\) and 'na' \(line 4\)"),
         (CLEAN.replace("NA", '"NA') + "in/c.wav,8,sad\n", "line 2.*quote"),
         (CLEAN + "in/c.wav,7.0,NA\n", "speakers '7' .* and '7.0'"),
+        (CLEAN + "in/c.wav,7\u200b,NA\n", r"speakers '7' .* and '7\\u200b'"),
         (CLEAN + "in/c.wav,8,None.\n", "labels 'None' .* and 'None.'"),
         (CLEAN.replace("None", "NA"), "only one label"),
         (CLEAN.replace("007", "7"), "only one speaker"),
@@ -138,6 +139,8 @@ def test_a_time_span_is_read_as_pandas_and_python_write_it(span):
 
 def test_an_accent_finds_its_file_in_either_of_its_two_spellings(read):
     assert read(unicodedata.normalize("NFD", CLEAN))[1].file.name == "é a.wav"
+    mixed = CLEAN.replace("NA", "gêné") + unicodedata.normalize("NFD", "in/c.wav,8,gêné\n")
+    assert {recording.label for recording in read(mixed)} == {"gêné", "None"}
 
 
 def test_a_workbook_reads_as_it_is_shown(read, tmp_path):

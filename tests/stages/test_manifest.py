@@ -121,3 +121,9 @@ def test_files_that_a_folder_corpus_does_not_use_are_counted(corpus, tmp_path):
         "Recordings left out: 1 whose name starts with a dot; "
         "2 with the ending '.mov', which is not one of audio."
     ]
+
+
+def test_a_fold_is_one_fold_however_it_is_spelt(run, corpus):
+    rows = listing(corpus)
+    table, _ = run([{**row, "fold": float(row["fold"])} for row in rows[:1]] + rows[1:])
+    assert table.fold.nunique() == 3

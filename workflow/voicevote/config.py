@@ -4,6 +4,7 @@ import copy
 import difflib
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache
@@ -24,10 +25,13 @@ def resolve(config: Mapping[str, Any]) -> dict[str, Any]:
     """The complete config, or an error that names every wrong key and value."""
     schema = _schema()
     resolved: dict[str, Any] = _complete(config, schema)
+    if isinstance(resolved.get("name"), str):
+        resolved["name"] = unicodedata.normalize("NFC", resolved["name"])
     errors = Draft202012Validator(schema).iter_errors(resolved)
     refuse("The config", sorted({line for error in errors for line in _explain(error)}))
     corpus = resolved["corpus"]
     stem = Path(corpus["path"]).resolve().stem if "path" in corpus else ""
+    stem = unicodedata.normalize("NFC", stem)
     resolved.setdefault("name", re.sub(r"[^\w.-]+", "-", stem).strip("_.-") or corpus["format"])
     numbered = all(new is None or new.isdigit() for new in corpus["relabel"].values())
     if corpus["format"] == "als-tdi" and numbered:

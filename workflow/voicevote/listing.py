@@ -1,6 +1,6 @@
 """An experiment's recordings and folds, from one corpus or two.
 
-This runs at every start of Snakemake, and unless it fails, imports nothing heavy and opens no audio.
+This runs at every start of Snakemake. Unless it fails, it opens no audio.
 """
 
 import re

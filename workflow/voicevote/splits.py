@@ -164,11 +164,11 @@ def _given(
 ) -> dict[str, str]:
     problems = []
     found: dict[str, dict[str, str]] = defaultdict(dict)
+    spellings = dict(ROLES)  # so that 1 and 1.0 are one fold, under the first of its names
+    folds = {value: spellings.setdefault(plain(value), value) for value in dict.fromkeys(values)}
     for recording, value in zip(recordings, values, strict=True):
         if value:
-            found[recording.speaker].setdefault(
-                ROLES.get(value.casefold(), value), recording.origin
-            )
+            found[recording.speaker].setdefault(folds[value], recording.origin)
         else:
             problems.append(f"{recording.origin}: no fold")
     for speaker, places in found.items():

@@ -1,6 +1,7 @@
 """Corpus formats. They only list files, so Snakemake can read a corpus while it plans a run."""
 
 import os
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -61,7 +62,11 @@ def survey(settings: Mapping[str, Any]) -> tuple[list[Recording], list[str], lis
         raise InputError(
             f"{subject(settings)} has over {limits.RECORDINGS:,} recordings, the limit."
         )
-    entries = list(relabel.apply(entries, settings["relabel"], getattr(module, "RELABEL", {})))
+    entries = list(
+        relabel.apply(
+            [*map(_composed, entries)], settings["relabel"], getattr(module, "RELABEL", {})
+        )
+    )
     recordings = [entry for entry in entries if isinstance(entry, Recording)]
     problems = list(dict.fromkeys(entry for entry in entries if isinstance(entry, str)))
     for check in (checks.missing, checks.repeated, checks.respelled, checks.too_many):
@@ -95,6 +100,14 @@ def _located(settings: Mapping[str, Any], key: str) -> Path:
         if place.exists():
             return place
     raise InputError(f"corpus.{key}: {places[0]} does not exist.")
+
+
+def _composed(entry: Entry) -> Entry:
+    """macOS writes é as e and an accent, and a keyboard as one letter."""
+    if not isinstance(entry, Recording) or (entry.speaker + entry.label).isascii():
+        return entry
+    speaker, label = (unicodedata.normalize("NFC", text) for text in (entry.speaker, entry.label))
+    return replace(entry, speaker=speaker, label=label)
 
 
 def _notes(entries: Sequence[Entry]) -> list[str]:

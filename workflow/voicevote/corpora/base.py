@@ -96,7 +96,8 @@ def audio_files(root: Path) -> Iterator[tuple[Path, str]]:
 
 def plain(value: str) -> str:
     """The same for two spellings of one value, such as `Happy` and `happy`, or `7` and `7.0`."""
-    return re.sub(r"\.0*$", "", unicodedata.normalize("NFKC", value).casefold().strip())
+    seen = "".join(letter for letter in value if unicodedata.category(letter) != "Cf")
+    return re.sub(r"\.0*$", "", " ".join(unicodedata.normalize("NFKC", seen).casefold().split()))
 
 
 def _unreadable(error: OSError) -> None:
