@@ -1,4 +1,3 @@
-VAE = "<results>/{name}/models/{model}-{latents}"
 VOWELS = "<results>/{name}/dispeech/{shard}.parquet"
 DISPEECH = dict(
     shards=collect(VOWELS, shard=vaes.shards, allow_missing=True),
@@ -45,7 +44,7 @@ rule vae:
         **DISPEECH,
         job=job("vae-{model}-{latents}"),
     output:
-        weights=VAE + "/weights.safetensors",
+        weights="<results>/{name}/models/{model}-{latents}/weights.safetensors",
     log:
         "<results>/{name}/logs/vae-{model}-{latents}.log",
     wildcard_constraints:
@@ -65,9 +64,13 @@ rule vae_scores:
         job=job("vae_scores-{model}-{latents}"),
         weights=rules.vae.output.weights,
     output:
-        codes=VAE + "/codes.parquet",
-        traversals=VAE + "/traversals.parquet",
-        tables=collect(VAE + "/{table}.parquet", table=dispeech.SCORES, allow_missing=True),
+        codes="<results>/{name}/models/{model}-{latents}/codes.parquet",
+        traversals="<results>/{name}/models/{model}-{latents}/traversals.parquet",
+        tables=collect(
+            "<results>/{name}/models/{model}-{latents}/{table}.parquet",
+            table=dispeech.SCORES,
+            allow_missing=True,
+        ),
     log:
         "<results>/{name}/logs/vae_scores-{model}-{latents}.log",
     wildcard_constraints:

@@ -149,8 +149,8 @@ def _mono(source: Source) -> Iterator[tuple[Wave, int]]:
         )
         return
     # About their means, for a dead channel may rest at any level.
-    centred = (c - c.mean(axis=0, dtype=np.float64) for c, _ in chain(held, blocks))
-    products = np.sum([channels.T @ channels for channels in centred], axis=0)
+    rows = (np.ascontiguousarray(channels.T) for channels, _ in chain(held, blocks))
+    products = np.sum([own.shape[1] * np.cov(own, bias=True) for own in rows], axis=0)
     energy = products.diagonal()
     live = np.flatnonzero(energy >= DEAD_CHANNEL * energy.max())
     signs = np.where(products[energy.argmax()] < 0, -1, 1)

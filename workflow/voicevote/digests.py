@@ -12,7 +12,10 @@ ROOT = Path(__file__).parents[1]
 # Modules that decide no value, so that an edit to one costs nobody their stored work.
 PLUMBING = {
     f"voicevote.{name}"
-    for name in ("atomic", "damage", "errors", "ledger", "precisions", "provenance", "shards")
+    for name in (
+        *("atomic", "damage", "errors", "ledger", "limits"),
+        *("precisions", "provenance", "shards"),
+    )
 }
 
 

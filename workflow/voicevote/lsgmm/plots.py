@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from voicevote.lsgmm import DIMENSIONS, MODELS
 from voicevote.report import canvas
 
-GREY, ORANGE, GREEN, PINK, BLUE, RED, *_ = canvas.PALETTE
+GREY, ORANGE, GREEN, _, BLUE, RED = canvas.PALETTE[:6]
 COLOURS = dict(zip(MODELS, (ORANGE, BLUE), strict=True))
 DOTS: dict[str, Any] = {"s": 5, "alpha": 0.6, "linewidths": 0}
 SHOWN = 400  # points of the counter-example
