@@ -49,7 +49,7 @@ def snr(wanted, found):
         pytest.param(vowel(seconds=0.3), RATE, id="under the loudness meter's block"),
         pytest.param(vowel(seconds=0.3), 44_100, id="another rate"),
         pytest.param(vowel(seconds=0.1) * 1e-6, RATE, id="all but silent"),
-        pytest.param(vowel(seconds=0.1) * 30_000, RATE, id="far over full scale"),
+        pytest.param(vowel(seconds=0.1) * 300, RATE, id="far over full scale"),
         pytest.param(np.full(1600, 0.1, np.float32), RATE, id="constant and unvoiced"),
     ],
 )

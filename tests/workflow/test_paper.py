@@ -24,7 +24,7 @@ def test_one_corpus_at_full_settings_plans_ten_conversions_for_each_converter(pa
     planned = re.findall(r"^  (\w+): (\d+) conversions .* 5 folds of 8 targets", run.output, re.M)
     assert planned == [("knnvc", "10"), ("triaan", "10"), ("diffvc", "10")]
     assert [run.jobs[rule] for rule in ("convert", "finetune", "train", "overview")] == [5, 5, 0, 1]
-    assert run.jobs["features"] == 4  # for the distances between voices, which `none` lacks
+    assert run.jobs["features"] == 5  # frozen ones, for the report
     assert "Skipped the experiment adress" in run.output
 
 

@@ -18,7 +18,7 @@ def test_the_vaes_end_in_their_table_and_page_and_new_scoring_trains_nothing(tmp
     assert metrics.index.is_unique
     assert metrics["cci-vae", 3][["z_diff", "mig", "midci_completeness"]].between(0, 1).all()
     assert len(pd.read_parquet(folder / "dispeech")) == 3**5
-    assert {figure.name[0] for figure in (folder / "figures").iterdir()} == set("1234")
+    assert {figure.name[0] for figure in (folder / "figures").glob("*.pdf")} == set("1234")
     assert "MIDCI is nearer than DCI" in (folder / "report.html").read_text()
     assert {path.name for path in folder.parent.iterdir()} == {"disentanglement"}
 

@@ -57,7 +57,9 @@ def blocks(file: Path, start: float, end: float) -> Iterator[Block]:
             try:
                 yield from _libsndfile(sound, start, end)
             except soundfile.LibsndfileError as error:
-                raise WrongFileError(f"is damaged or cut short: {error.error_string}") from error
+                raise WrongFileError(
+                    f"is not readable audio, or is cut short: {error.error_string}"
+                ) from error
             return
     yield from _ffmpeg(file, start, end)
 
