@@ -1,3 +1,5 @@
+import platform
+
 import numpy as np
 import pytest
 import torch
@@ -40,7 +42,7 @@ def test_the_published_model_gives_what_transformers_gives(padded):
     np.testing.assert_allclose(found, expected, atol=1e-4, rtol=1e-4)
 
 
-@pytest.mark.parametrize("onednn", [linear.ONEDNN, False])
+@pytest.mark.parametrize("onednn", [platform.machine() == "x86_64", False])
 @pytest.mark.parametrize("samples", [1, 160, 321, 30 * RATE])
 def test_any_length_agrees_on_either_kernel(small_whisper, monkeypatch, samples, onednn):
     monkeypatch.setattr(linear, "ONEDNN", onednn)
