@@ -1,4 +1,4 @@
-"""Run every timing in turn, each in a process of its own. It takes about two hours on two cores."""
+"""Run every timing in turn, each in a process of its own."""
 
 import subprocess
 import sys
