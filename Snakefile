@@ -29,8 +29,6 @@ PRINTED = [
     *of(study.overviews, rules.overview.output.text),
 ]
 PAGES = of([*study.pages, *study.studies], rules.report.output.page)
-# The synthetic studies take nothing from the corpus. Snakemake knows its targets only later.
-OUTLINE = "" if {"dispeech", *study.studies} & {*sys.argv} else study.outline()
 
 
 rule all:
@@ -76,13 +74,13 @@ rule lsgmm:
 
 
 if workflow.output_settings.dryrun:
-    print(OUTLINE, end="", file=sys.stderr)
+    print(outline(), end="", file=sys.stderr)
 elif workflow.is_main_process:
     sys.stderr.writelines(damage.sweep(outputs(), Path(STORE)))
 
 
 onstart:
-    print(OUTLINE, end="", file=sys.stderr)
+    print(outline(), end="", file=sys.stderr)
 
 
 onsuccess:

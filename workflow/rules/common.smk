@@ -161,6 +161,11 @@ def outputs():
     return [*found, *(Path(job) for home in study.homes.values() for job in home.jobs.values())]
 
 
+def outline():
+    # The synthetic studies take nothing from the corpus. Snakemake knows its targets only later.
+    return "" if {"dispeech", *study.studies} & {*sys.argv} else study.outline()
+
+
 def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
 

@@ -12,20 +12,8 @@ from voicevote.errors import InputError
 
 AUDIO_ENDINGS = {
     *(".wav", ".wave", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".au", ".sph"),
-    *(
-        ".caf",
-        ".m4a",
-        ".mp4",
-        ".aac",
-        ".wma",
-        ".amr",
-        ".3gp",
-        ".3ga",
-        ".webm",
-        ".mka",
-        ".aifc",
-        ".w64",
-    ),
+    *(".caf", ".m4a", ".mp4", ".aac", ".wma", ".amr", ".3gp", ".3ga", ".webm", ".mka"),
+    *(".aifc", ".w64"),
 }
 SEXES = {"m": "male", "male": "male", "f": "female", "female": "female"}
 

@@ -92,7 +92,7 @@ def _text(path: Path, encoding: str) -> str:
 
 
 def _find_sheet(path: Path, needed: set[str]) -> tuple[list[str], Cells]:
-    found, errors = {}, [MissingColumnError(f"{path} has no sheet that is shown.")]
+    found, errors = {}, []
     for name, cells in workbook.sheets(path).items():
         try:
             found[name] = _find_header(path, [cells], needed)
@@ -104,7 +104,7 @@ def _find_sheet(path: Path, needed: set[str]) -> tuple[list[str], Cells]:
             "Join them, or hide all but one."
         )
     if not found:
-        raise errors[:2][-1]
+        raise errors[0] if errors else MissingColumnError(f"{path} has no sheet that is shown.")
     return next(iter(found.values()))
 
 

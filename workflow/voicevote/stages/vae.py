@@ -20,7 +20,7 @@ from voicevote.networks import hardware
 def run(
     shards: Sequence[Path], scale: Path, weights: Path, recipe: Mapping[str, Any], device: str
 ) -> None:
-    torch.set_flush_denormal(True)  # a dead unit's gradients would slow a CPU tenfold
+    torch.set_flush_denormal(True)  # a dead unit's tiny gradients would slow a CPU
     place, _ = hardware.choose(device, "float32")
     _, images = corpus.read(shards, scale)
     folder = weights.with_name("unfinished")
