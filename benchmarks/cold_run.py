@@ -66,7 +66,7 @@ def main() -> None:
             ("nothing changed", "ridge"),
             *((f"classifier changed to {kind}", kind) for kind in arguments.classifiers),
         ]:
-            features, folder = {"model": model, "device": "cpu"}, Path(scratch)
+            features, folder = {"model": model}, Path(scratch)
             timed = harness.run(
                 folder, table, features=features, converters=["none"], classifier={"kind": kind}
             )

@@ -24,8 +24,7 @@ WAV2VEC2 = "facebook/wav2vec2-base-960h"
 def ours(files: Sequence[str], folder: Path, **settings: object) -> float:
     """Seconds for each file, after a first one on each core."""
     chosen = config.resolve({"corpus": {"format": "demo"}, "features": settings})["features"]
-    place, dtype = hardware.choose("cpu", chosen.pop("precision"))
-    del chosen["device"]
+    place, dtype = hardware.choose(chosen.pop("device"), chosen.pop("precision"))
     encoder.run(folder / "encoder.json", **chosen)
     described = provenance.read_json(folder / "encoder.json")
     model = loading.load(described, hub.locate(chosen["model"]), place, dtype)
