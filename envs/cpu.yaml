@@ -23,6 +23,7 @@ dependencies:
   - setuptools=80.10.2
   - soxr-python=1.0.0
   - torchaudio=2.10.0=cpu*
+  - threadpoolctl=3.7.0
   - tqdm=4.70.1
   - transformers=5.17.0
   - xgboost=3.2.0=cpu*

@@ -22,6 +22,7 @@ dependencies:
   - scipy=1.17.1
   - setuptools=80.10.2
   - soxr-python=1.0.0
+  - threadpoolctl=3.7.0
   - tqdm=4.70.1
   - transformers=5.17.0
   - xgboost=3.2.0=cpu*

@@ -1,4 +1,5 @@
 from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from sklearn.metrics import balanced_accuracy_score
 from voicevote import config
 from voicevote.classifiers import CLASSIFIERS, linear, model
 from voicevote.classifiers.calibration import calibrate
+from voicevote.parallel import in_threads
 
 DEFAULTS = config.resolve({"corpus": {"format": "demo"}})["classifier"]
 kinds = pytest.mark.parametrize("kind", CLASSIFIERS)
@@ -187,3 +189,37 @@ def test_a_recording_that_one_voice_lacks_weighs_the_same_in_the_others():
     gapped = model.Speech(features, plain.labels, plain.speakers, whole.targets)
     found, wanted = (fit(each).predict(plain.features, 2) for each in (gapped, whole))
     np.testing.assert_allclose(found, wanted, atol=0.02)
+
+
+@pytest.mark.parametrize("kind", ["mlp", "xgboost"])
+def test_a_label_that_no_line_separates_is_learnt(kind):
+    training, test = (speech([0] * 600, separation=0, seed=seed) for seed in (0, 1))
+    for own in (training, test):
+        own.labels[:] = own.features[0, :, 7] > 0
+        own.features[0, :, 7] = 3 * own.labels * np.sign(own.features[0, :, 7] - 0.67)
+    p = fit(training, kind).predict(test.features, 2)
+    assert np.mean(p.argmax(axis=1) == test.labels) > 0.9
+
+
+@kinds
+def test_a_label_in_a_few_of_very_many_dimensions_is_found(kind):
+    """More than the perceptron's directions, and than a round of trees is shown."""
+
+    def wide(seed):
+        narrow = speech([0, 1, 2] * 200, separation=5, seed=seed)
+        noise = np.random.default_rng(seed + 2).normal(size=(1, 600, 600)).astype("f")
+        return replace(narrow, features=np.dstack([noise, narrow.features]))
+
+    test = wide(1)
+    p = fit(wide(0), kind).predict(test.features, 3)
+    assert np.mean(p.argmax(axis=1) == test.labels) > 0.7
+
+
+@kinds
+def test_fits_side_by_side_equal_fits_alone(kind):
+    lessons = [speech([0, 1, 2] * 20, np.arange(60) // 6, seed=seed) for seed in range(4)]
+
+    def predict(lesson):
+        return fit(lesson, kind).predict(lesson.features, 3)
+
+    np.testing.assert_array_equal(list(in_threads(predict, lessons, 4)), [*map(predict, lessons)])

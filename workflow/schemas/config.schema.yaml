@@ -389,7 +389,7 @@ properties:
         description: Passes over the training speech (mlp).
         type: integer
         minimum: 1
-        default: 30
+        default: 20
       rounds:
         description: Boosting rounds (xgboost).
         type: integer
@@ -399,7 +399,7 @@ properties:
         description: Depth of the trees (xgboost).
         type: integer
         minimum: 1
-        default: 3
+        default: 2
 
   finetune:
     description: The recipe of the classifier `finetune`, which trains features.model with its head.

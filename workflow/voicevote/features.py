@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from threading import Lock
 from typing import IO
 
 import numpy as np
@@ -44,6 +45,7 @@ class Spool:
     def __init__(self, file: IO[bytes], index: Path, store: Path) -> None:
         table = _by_voice(index)
         self.file, self.places = file, table.groupby("voice").indices
+        self.lock = Lock()
         self.absent = table.key.isna().to_numpy()
         for places, vector in _vectors(table, index, store):
             self.width, self.stride = len(vector), vector.nbytes
@@ -54,8 +56,9 @@ class Spool:
 
     def __getitem__(self, voice: str) -> Matrix:
         places = self.places[voice]
-        self.file.seek(places[0] * self.stride)
-        matrix = np.fromfile(self.file, np.float32, len(places) * self.width)
+        with self.lock:
+            self.file.seek(places[0] * self.stride)
+            matrix = np.fromfile(self.file, np.float32, len(places) * self.width)
         matrix = matrix.reshape(-1, self.width)
         matrix[self.absent[places]] = np.nan
         return matrix

@@ -97,9 +97,10 @@ class Workload:
             return Needs(decoding + 2000 + weights / 1e5, audio * pace, self._may_use_gpu())
         if stage == "finetune":
             return Needs(decoding + 6000 + weights / 2e4, 5 * audio * pace, self._may_use_gpu())
-        # The largest fit holds all voices of its fold. The SVM also inverts a Gram matrix.
+        # The largest fit holds all voices of its fold, and small ones run side by side.
+        # The SVM also inverts a Gram matrix.
         rows = self.size.recordings * self._per_fold(converter)
-        cells = (rows + 2 * self.size.recordings) * dimensions
+        cells = max(rows + 2 * self.size.recordings, 25_000) * dimensions
         seconds = self.size.folds * rows * dimensions * 1e-6
         if self.config["classifier"]["kind"] == "ridge":
             return Needs(cells * 4e-6, seconds)

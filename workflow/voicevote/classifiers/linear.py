@@ -23,7 +23,7 @@ from voicevote.classifiers.design import backward, forward
 RELAXATION = 1.8
 TOLERANCE = 1e-3  # of the largest score
 MOST_STEPS = 3000
-SINGLE_PRECISION = 5e3
+SINGLE_PRECISION = 1e4
 LARGEST_GRAM = 6000  # its side, for ridge
 
 log = logging.getLogger(__name__)
@@ -46,8 +46,8 @@ def _fit(
         coefficients, converged = conjugate.solve(features, signs, costs, MOST_STEPS)
     else:
         # ADMM's step size sets how fast the solution is reached, not which.
-        typical = np.exp(np.log(settings["c"]).mean())
-        rho = float((0.13 if hinge else 0.7) * np.sqrt(typical) * weights[weights > 0].mean())
+        typical = np.exp(np.log(settings["c"]).mean()) * weights[weights > 0].mean()
+        rho = float((0.13 if hinge else 0.7) * np.sqrt(typical))
         coefficients, converged = _admm(features, signs, costs, rho, hinge)
     if not converged:
         log.warning("The classifier has not quite converged; a smaller classifier.c would help.")

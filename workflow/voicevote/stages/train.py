@@ -1,12 +1,13 @@
 """Fit a converter's classifiers, one per fold and voice and one per fold on all voices."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from voicevote import converters, fits, parquet
 from voicevote.classifiers import CLASSIFIERS, model
@@ -14,9 +15,11 @@ from voicevote.classifiers.base import Array, Mask
 from voicevote.converters.base import ADAPTER, Converter
 from voicevote.digests import code_digest
 from voicevote.features import Spool
-from voicevote.parallel import progress
+from voicevote.parallel import cores, in_threads, progress
 from voicevote.shards import WHOLE, Shard
 from voicevote.store import Row, Shelf
+
+SHARED_BYTES = 200_000_000  # of features, in the fits that run at once
 
 log = logging.getLogger(__name__)
 
@@ -72,9 +75,21 @@ def fill(
                     fit, train(table, fit, vectors, adapter, classifier, seed), shelf
                 )
 
-            shelf.add(map(row, progress(todo, f"Training ({converter})", len(todo))))
+            rows = _side_by_side(row, todo, len(table) * vectors.stride)
+            shelf.add(progress(rows, f"Training ({converter})", len(todo)))
     log.info("%s: trained %d classifiers.", converter, len(todo))
     return planned, shelf
+
+
+def _side_by_side(
+    row: Callable[[fits.Fit], Row], todo: Sequence[fits.Fit], voice_bytes: int
+) -> Iterator[Row]:
+    """A fit for each core is faster than all cores on each fit, as far as memory allows."""
+    for voices in sorted({len(fit.voices) for fit in todo}):
+        alike = [fit for fit in todo if len(fit.voices) == voices]
+        workers = max(1, min(cores(), len(alike), SHARED_BYTES // (voices * voice_bytes)))
+        with threadpool_limits(cores() // workers, "blas"):
+            yield from in_threads(row, alike, workers)
 
 
 def train(
