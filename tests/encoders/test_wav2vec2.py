@@ -52,6 +52,19 @@ def test_each_family_gives_what_transformers_gives(tmp_path, family, large):
     )
 
 
+@pytest.mark.parametrize("family", ["wav2vec2", "hubert", "wavlm"])
+@pytest.mark.parametrize("large", [False, True])
+def test_each_family_runs_in_bfloat16_with_float32_states(tmp_path, family, large):
+    exact, reduced = (
+        load(save(tmp_path, family, large), dtype=dtype)
+        for dtype in (torch.float32, torch.bfloat16)
+    )
+    assert {layer.states.dtype for layer in reduced.frames(torch.tensor(vowel()))} == {
+        torch.float32
+    }
+    np.testing.assert_allclose(reduced.encode(vowel()), exact.encode(vowel()), atol=0.05)
+
+
 def test_the_published_model_agrees_and_bfloat16_harms_no_layer():
     folder = hub.locate("facebook/wav2vec2-base-960h")
     rng = np.random.default_rng(0)

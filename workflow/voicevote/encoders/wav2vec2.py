@@ -62,8 +62,12 @@ class Wav2Vec2(Encoder):
         self.model = pretrained.model.to(options.device).eval().requires_grad_(False)
         family = self.model.config.model_type
         accelerate(self.model, lambda name: precision(name, family, options.dtype))
+        first, *later = self.model.feature_extractor.conv_layers
+        accelerate(nn.ModuleList(later), lambda _: options.dtype)
+        for norm in self.model.modules():
+            if isinstance(norm, nn.LayerNorm):  # which may follow one of those convolutions
+                norm.register_forward_pre_hook(lambda _, inputs: inputs[0].float())
         if self.model.config.feat_extract_norm == "group":
-            first = self.model.feature_extractor.conv_layers[0]
             first.conv, first.layer_norm = _Normalised(first.conv, first.layer_norm), nn.Identity()
         blocks = self.model.encoder.layers
         if self.model.config.do_stable_layer_norm and max(options.layers) < len(blocks):
