@@ -87,3 +87,17 @@ def test_the_shipped_configs_are_valid(file):
 def test_a_name_may_have_accents_as_macos_writes_them():
     assert config.resolve({"corpus": CORPUS, "name": "e\u0301tude"})["name"] == "\xe9tude"
     assert config.resolve({"corpus": CORPUS | {"path": "e\u0301te.csv"}})["name"] == "\xe9te"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("seed: 1\nname: a\nseed: 2", "seed is set twice, in lines 1 and 3"),
+        ("experiments:\n- features: {trim: true,\n    trim: false}", "trim .* lines 2 and 3"),
+        ('{"seed": 1, "seed": 1}', "seed is set twice"),
+    ],
+)
+def test_a_key_that_is_set_twice_is_refused(tmp_path, text, message):
+    (file := tmp_path / "my.yaml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        config.check_files([file])

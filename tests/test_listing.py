@@ -99,3 +99,13 @@ def test_listing_imports_nothing_heavy():
     modules = ", ".join(["sys", listing.__name__, *corpora.FORMATS.values()])
     code = f"import {modules}; assert not {{'numpy', 'pandas', 'torch'}} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], cwd=ROOT / "workflow", check=True)
+
+
+def test_both_corpora_have_their_listings_and_audio_refused_at_once(study, tmp_path):
+    home, away = study("home"), study("away", speakers="cd")
+    (tmp_path / "home/0.wav").unlink()
+    (tmp_path / "away/1.wav").unlink()
+    with pytest.raises(InputError) as refusal:
+        read(home, away)
+    for expected in ("home/0.wav", "Test corpus: line 3", "home/1.wav is empty", "away/0.wav is"):
+        assert expected in str(refusal.value)

@@ -87,3 +87,9 @@ def test_planning_imports_nothing_heavy():
     code = "import sys, voicevote.study, voicevote.jobs; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT / "workflow", text=True)
     assert not {"numpy", "pandas", "torch", "matplotlib", "huggingface_hub"} & set(loaded.split())
+
+
+def test_a_section_that_the_config_has_twice_stops_the_run(tmp_path):
+    (tmp_path / "my.yaml").write_text("classifier: {kind: svm}\nclassifier: {c: 1}")
+    run = Run(tmp_path, {}, "--dry-run", "--configfile", "my.yaml", succeeds=False)
+    assert "classifier is set twice, in lines 1 and 2" in run.output

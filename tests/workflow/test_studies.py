@@ -44,9 +44,9 @@ def test_the_paper_profile_changes_only_defaults():
 
     paper = study(disentanglement={"profile": "paper", "rate": 0.5}, lsgmm={"profile": "paper"})
     assert (paper.vaes.vowels, len(paper.vaes.models)) == (15**5, 12)
-    assert [paper.vaes.settings[key] for key in ("steps", "rate")] == [300_000, 0.5]
+    assert [paper.vaes.config[key] for key in ("steps", "rate")] == [300_000, 0.5]
     assert paper.vaes.needs("vae").megabytes > 6200
-    assert [paper.mixtures.settings[key] for key in ("steps", "rate")] == [10_000, 1e-3]
-    assert study().vaes.settings["steps"] < 2000
+    assert [paper.mixtures.config[key] for key in ("steps", "rate")] == [10_000, 1e-3]
+    assert study().vaes.config["steps"] < 2000
     with pytest.raises(InputError, match="kept for `snakemake lsgmm`"):
         study(name="LSGMM")

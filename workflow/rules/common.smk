@@ -9,6 +9,7 @@ sys.path.insert(0, str(Path(str(workflow.current_basedir)).parent))
 
 from voicevote import damage, dispeech, evaluation, jobs, lsgmm, publication
 from voicevote.cluster import Site
+from voicevote.config import check_files
 from voicevote.converters import CONVERTERS
 from voicevote.errors import InputError
 from voicevote.study import Study
@@ -30,6 +31,7 @@ PAGE = dict(
 )
 
 try:
+    check_files(workflow.configfiles)
     study, site = Study(config, RESULTS), Site()
 except InputError as error:
     raise WorkflowError(str(error)) from None

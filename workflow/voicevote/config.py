@@ -5,7 +5,7 @@ import difflib
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -60,6 +60,27 @@ def studies(config: Mapping[str, Any]) -> dict[str, Any]:
     """A complete config with the synthetic studies' sections, which are no experiment's."""
     own = {key: config.get(key) for key in STUDIES} | {"seed": config.get("seed", 0)}
     return resolve({**own, "corpus": {"format": "demo"}})
+
+
+def check_files(paths: Iterable[str | Path]) -> None:
+    """YAML would keep the last of two equal keys, and drop the first one's settings unseen."""
+    for path in paths:
+        with suppress(yaml.YAMLError):  # JSON with tabs
+            tree = yaml.compose(Path(path).read_bytes(), yaml.CSafeLoader)
+            refuse(f"The config {path}", list(_repeated(tree)))
+
+
+def _repeated(node: yaml.Node | None) -> Iterator[str]:
+    if isinstance(node, yaml.SequenceNode):
+        for item in node.value:
+            yield from _repeated(item)
+    elif isinstance(node, yaml.MappingNode):
+        first: dict[str, yaml.Node] = {}
+        for key, value in node.value:
+            if (earlier := first.setdefault(key.value, key)) is not key and key.value != "<<":
+                lines = " and ".join(str(own.start_mark.line + 1) for own in (earlier, key))
+                yield f"{key.value} is set twice, in lines {lines}; keep one, or join them"
+            yield from _repeated(value)
 
 
 @cache

@@ -18,8 +18,8 @@ from voicevote.report import TEMPLATES
 class Jobs:
     """Descriptions of the jobs that write to results/<name>/."""
 
-    def __init__(self, name: str, results: str) -> None:
-        self.name = name
+    def __init__(self, config: Mapping[str, Any], name: str, results: str) -> None:
+        self.config, self.name = config, name
         self.jobs: dict[str, str] = {}  # each description's path, by its stage and label
         self.descriptions: dict[str, str] = {}  # by digest
         self.code: dict[str, str] = {}  # the digest of each job's code
@@ -50,6 +50,9 @@ class Jobs:
         self.descriptions[key] = json.dumps(job, sort_keys=True)
         self.jobs[name] = f"{self._results}/{home or self.name}/jobs/{name}/{key}.json"
         return self.jobs[name]
+
+    def _pick(self, *keys: str) -> dict[str, Any]:
+        return {key: self.config[key] for key in keys}
 
     def _page(self, stage: str, settings: Mapping[str, Any], after: Iterable[str]) -> str:
         templates = digest([file_digest(file) for file in sorted(TEMPLATES.iterdir())])

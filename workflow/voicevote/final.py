@@ -19,7 +19,7 @@ class Final(Pipeline):
         elif wanted["converter"] == AUTO:
             listed = [name for name in listed if not CONVERTERS[name].enrolled] or listed
         withheld = [n for n in listed if CONVERTERS[n].neural and not wanted["references"]]
-        config = plan.config | {"converters": [name for name in listed if name not in withheld]}
+        config = {**plan.config, "converters": [name for name in listed if name not in withheld]}
         super().__init__(config, f"{plan.name}/final", results)
         self._job("everyone", {}, [plan.jobs["manifest"]], name="manifest")
         trained = self._systems(plan.workload.size._replace(folds=1))

@@ -1,15 +1,13 @@
 """Which classifiers a converter has, and the tables of how they did."""
 
-import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from safetensors.numpy import save
 
-from voicevote import atomic, parquet, provenance, splits
+from voicevote import parquet, splits, tensors
 from voicevote.classifiers.base import Array, Mask, Parameters
 from voicevote.converters import CONVERTERS
 from voicevote.digests import digest
@@ -73,9 +71,7 @@ def done(fit: Fit, table: pd.DataFrame, shelf: Shelf) -> bool:
 def record(fit: Fit, outcome: Outcome, shelf: Shelf) -> Row:
     """The fit's row for its shelf. With nobody to test on, it is for a model, and is kept whole."""
     if not len(outcome.tested):
-        arrays = {name: np.ascontiguousarray(array) for name, array in outcome.parameters.items()}
-        with atomic.whole(parameters(shelf.folder, fit.key)) as draft:
-            draft.write_bytes(save(arrays, {"voicevote": json.dumps(provenance.signed({}))}))
+        tensors.write(parameters(shelf.folder, fit.key), outcome.parameters)
     return {
         "key": fit.key,
         "probabilities": outcome.tested.ravel(),

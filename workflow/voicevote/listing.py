@@ -32,10 +32,11 @@ def read(corpus: Settings, test_corpus: Settings | None, split: Settings, seed: 
         raise InputError("Give split or test_corpus, not both: test_corpus is itself the split.")
     recordings, notes, problems = corpora.survey(corpus)
     if test_corpus:
-        _refuse(corpora.subject(corpus), recordings, problems)
-        tested, more = _load_tested(test_corpus)
+        tested, more, faults = _survey_tested(test_corpus)
+        subject = f"{corpora.subject(corpus)} and its test corpus"
+        _refuse(subject, [*recordings, *tested], [*problems, *faults])
         refuse("The test corpus", list(_mismatches(recordings, tested)))
-        notes += [f"Test corpus: {note}" for note in more]
+        notes += more
         if absent := sorted({r.label for r in recordings} - {r.label for r in tested}):
             notes.append(f"The test corpus has no {', '.join(map(repr, absent))}.")
         recordings = _joined(recordings, tested, _name(corpus), _name(test_corpus))
@@ -61,13 +62,17 @@ def _refuse(subject: str, recordings: Sequence[Recording], problems: list[str]) 
         refuse(subject, problems if beyond else [*problems, *sounds.glance(recordings)])
 
 
-def _load_tested(settings: Settings) -> tuple[list[Recording], list[str]]:
+def _survey_tested(settings: Settings) -> tuple[list[Recording], list[str], list[str]]:
     """The formats name their settings as those of `corpus`."""
     try:
-        recordings, notes = corpora.load(settings)
+        recordings, notes, problems = corpora.survey(settings)
     except InputError as error:
         raise InputError(SETTING.sub("test_corpus.", str(error))) from error
-    return recordings, [SETTING.sub("test_corpus.", note) for note in notes]
+    notes, problems = (
+        [f"Test corpus: {SETTING.sub('test_corpus.', line)}" for line in lines]
+        for lines in (notes, problems)
+    )
+    return recordings, notes, problems
 
 
 def _mismatches(trained: Sequence[Recording], tested: Sequence[Recording]) -> Iterator[str]:

@@ -21,9 +21,8 @@ ORIGINAL = "original"
 class Pipeline(Jobs):
     probed = False  # whether its frozen features are studied, even if it fine-tunes
 
-    def __init__(self, config: dict[str, Any], name: str, results: str) -> None:
-        super().__init__(name, results)
-        self.config = config
+    def __init__(self, config: Mapping[str, Any], name: str, results: str) -> None:
+        super().__init__(config, name, results)
         self.converters: list[str] = config["converters"]
         self.finetuned = config["classifier"]["kind"] == "finetune"
 
@@ -120,9 +119,6 @@ class Pipeline(Jobs):
 
     def _hardware(self) -> dict[str, str]:
         return {key: self.config["features"][key] for key in ("device", "precision")}
-
-    def _pick(self, *keys: str) -> dict[str, Any]:
-        return {key: self.config[key] for key in keys}
 
 
 def _on_cpu(settings: Mapping[str, Any]) -> dict[str, Any]:

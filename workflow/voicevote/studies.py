@@ -17,8 +17,8 @@ VOWELS_A_SHARD = 8_000  # with their audio, 1 GB while they are written
 
 class Vaes(Jobs):
     def __init__(self, section: Mapping[str, Any], seed: int, results: str) -> None:
-        super().__init__("disentanglement", results)
-        self.settings = settings = {**section, "seed": seed}
+        settings = {**section, "seed": seed}
+        super().__init__(settings, "disentanglement", results)
         self.vowels = min(settings["vowels"], settings["values"] ** len(dispeech.FACTORS))
         self.shards = [f"{n:03}" for n in range(math.ceil(self.vowels / VOWELS_A_SHARD))]
         self.models = list(product(settings["models"], settings["latents"]))
@@ -37,22 +37,19 @@ class Vaes(Jobs):
 
     def needs(self, stage: str) -> Needs:
         if stage == "vae":
-            seconds = self.settings["steps"] * self.settings["batch"] * 4e-3
-            return Needs(3000 + self.vowels / 120, seconds, self.settings["device"] != "cpu")
+            seconds = self.config["steps"] * self.config["batch"] * 4e-3
+            return Needs(3000 + self.vowels / 120, seconds, self.config["device"] != "cpu")
         if stage == "vae_scores":
-            rows = min(self.vowels, self.settings["scored"])
-            fits = max(self.settings["latents"]) ** 2
+            rows = min(self.vowels, self.config["scored"])
+            fits = max(self.config["latents"]) ** 2
             return Needs(2500 + rows / 50, self.vowels / 2000 + rows * (0.01 + fits * 2e-5))
         return Needs(2000, VOWELS_A_SHARD * 3e-3)
-
-    def _pick(self, *keys: str) -> dict[str, Any]:
-        return {key: self.settings[key] for key in keys}
 
 
 class Mixtures(Jobs):
     def __init__(self, section: Mapping[str, Any], seed: int, results: str) -> None:
-        super().__init__("lsgmm", results)
-        self.settings = settings = {**section, "seed": seed}
+        settings = {**section, "seed": seed}
+        super().__init__(settings, "lsgmm", results)
         recipe = {key: value for key, value in settings.items() if key != "profile"}
         parts = [
             self._job("mixture", {"module": module, "recipe": recipe}, (), [module], label=part)
@@ -63,7 +60,7 @@ class Mixtures(Jobs):
 
     def needs(self, stage: str) -> Needs:
         """Of the longest part."""
-        own = self.settings
+        own = self.config
         samples = len(own["schedules"]) * own["datasets"] * own["batch"]
         passes = 4 if own["rematch"] else 1
         return Needs(2500 + samples * passes / 50, own["steps"] * passes * (0.01 + samples * 2e-5))

@@ -21,7 +21,7 @@ from voicevote.workload import MANY_RECORDINGS
 
 class Overview(Jobs):
     def __init__(self, name: str, results: str, plans: list[Plan], notes: list[str]) -> None:
-        super().__init__(name, results)
+        super().__init__({}, name, results)
         tables = [plan.jobs["tables"] for plan in plans]
         self._page("overview", {"name": name, "notes": notes}, tables)
 

@@ -63,12 +63,7 @@ def run(
         section["encoding"] = encoding
     section = {"format": layout or _layout(corpus, section), **section}
     config = resolve({"corpus": section})
-    try:
-        recordings, _ = corpora.load(config["corpus"])
-    except InputError as error:  # whose advice is for those who have a config
-        advice = str(error).replace("in corpus.encoding", "with --encoding")
-        options = "with --file-column, --speaker-column and --label-column"
-        raise InputError(advice.replace("in corpus.columns", options)) from error
+    recordings, _ = corpora.load(config["corpus"])
 
     output = output or Path(f"{config['name']}.yaml")
     if output.exists():

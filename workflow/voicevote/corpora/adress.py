@@ -8,7 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from voicevote.corpora import chat, table
-from voicevote.corpora.base import SEXES, Entry, LeftOut, Note, Recording, files, is_audio, plain
+from voicevote.corpora.base import (
+    BLANK,
+    SEXES,
+    Entry,
+    LeftOut,
+    Note,
+    Recording,
+    files,
+    is_audio,
+    plain,
+)
 from voicevote.errors import InputError
 
 FULL, CHUNKS = "Full_wave_enhanced_audio", "Normalised_audio-chunks"
@@ -16,7 +26,6 @@ GROUPS = {"cc": "control", "cd": "dementia"}
 LABELS = {"0": "control", "1": "dementia"}
 TEST = "test"
 TEST_TABLES = ("meta_data_test.txt", "meta_data.txt", "test_results.txt")
-UNKNOWN = {"na", "nan", "n/a"}
 
 Named = Mapping[str, list[Path]]  # the files that are not audio, by name
 
@@ -124,4 +133,4 @@ def _only(named: Named, name: str) -> Path:
 
 
 def _known(cell: str) -> str:
-    return "" if cell.casefold() in UNKNOWN else cell
+    return "" if cell.casefold() in BLANK else cell

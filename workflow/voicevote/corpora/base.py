@@ -15,6 +15,7 @@ AUDIO_ENDINGS = {
     *(".caf", ".m4a", ".mp4", ".aac", ".wma", ".amr", ".3gp", ".3ga", ".webm", ".mka"),
     *(".aifc", ".w64"),
 }
+BLANK = ("", "na", "n/a", "#n/a", "nan", "null", "?", "-")  # in lower case; but NA can be a label
 SEXES = {"m": "male", "male": "male", "f": "female", "female": "female"}
 
 Span = tuple[float, float]  # start and end in seconds; an infinite end is the file's

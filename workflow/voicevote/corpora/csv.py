@@ -17,7 +17,10 @@ def read(path: Path, settings: Mapping[str, Any]) -> Iterator[Entry]:
         for row in table.rows(path, settings["encoding"], needed.values()):
             yield row if isinstance(row, str) else recording(path.parent, needed, *row)
     except table.MissingColumnError as error:
-        raise InputError(f"{error} Name your columns in corpus.columns.") from error
+        raise InputError(
+            f"{error} Name your columns in corpus.columns, or for `voicevote init` with "
+            "--file-column, --speaker-column and --label-column."
+        ) from error
 
 
 def recording(

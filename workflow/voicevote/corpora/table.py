@@ -85,7 +85,7 @@ def _text(path: Path, encoding: str) -> str:
     except (UnicodeError, LookupError) as error:
         raise InputError(
             f"{path} is not {encoding} text ({error}). Save it as UTF-8, or name its "
-            "encoding in corpus.encoding, such as cp1252 or utf-16."
+            "encoding, such as cp1252 or utf-16, in corpus.encoding or a command's --encoding."
         ) from error
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error

@@ -9,9 +9,8 @@ import pandas as pd
 import pyarrow as pa
 
 from voicevote.corpora import table
+from voicevote.corpora.base import BLANK
 from voicevote.errors import InputError, refuse
-
-BLANK = ["", "na", "nan", "n/a", "null"]  # in a column of numbers; elsewhere NA is a category
 
 
 def read(
@@ -48,10 +47,7 @@ def read(
 
 
 def _csv(path: Path, factors: Sequence[str], encoding: str) -> pd.DataFrame:
-    try:
-        entries = list(table.rows(path, encoding, factors))
-    except InputError as error:
-        raise InputError(str(error).replace("corpus.encoding", "--encoding")) from error
+    entries = list(table.rows(path, encoding, factors))
     problems = [entry for entry in entries if isinstance(entry, str)]
     refuse(str(path), problems or ["it has no rows"] * (not entries))
     rows = dict(entry for entry in entries if not isinstance(entry, str))

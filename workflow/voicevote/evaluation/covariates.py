@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from voicevote.columns import OWN, stored
+from voicevote.corpora.base import BLANK
 
-BLANK = ["", "na", "n/a", "#n/a", "nan", "null", "?", "-"]
 UNKNOWN, OTHER = "(not given)", "(other)"
 QUANTITY = re.compile(r"(\b|_)(age|mmse|duration)(\b|_)", re.IGNORECASE)
 USUAL = re.compile(r"(\b|_)(sex|gender|age|mmse|site|session)(\b|_)")

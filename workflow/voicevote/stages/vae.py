@@ -1,15 +1,13 @@
 """Train one VAE on diSpeech."""
 
-import json
 import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import save
 
-from voicevote import atomic, provenance
+from voicevote import provenance, tensors
 from voicevote.digests import digest
 from voicevote.dispeech import corpus
 from voicevote.dispeech.training import Recipe, Trainer
@@ -26,7 +24,6 @@ def run(
     folder = weights.with_name("unfinished")
     checkpoint = Checkpoint(folder, digest(provenance.job, recipe))
     model = Trainer(Recipe(**recipe), place).fit(torch.from_numpy(images), checkpoint)
-    tensors = {name: value.cpu().contiguous() for name, value in model.state_dict().items()}
-    with atomic.whole(weights) as draft:
-        draft.write_bytes(save(tensors, {"voicevote": json.dumps(provenance.signed(recipe))}))
+    learnt = {name: value.cpu().numpy() for name, value in model.state_dict().items()}
+    tensors.write(weights, learnt, **recipe)
     shutil.rmtree(folder, ignore_errors=True)
