@@ -8,7 +8,7 @@ from pathlib import Path
 import harness
 
 HERE = Path(__file__).parent
-WITH_CORPUS = ["cold_run", "encoders", "light", "prediction", "planning", "scaling"]
+WITH_CORPUS = ["cold_run", "encoders", "light", "finetuning", "prediction", "planning", "scaling"]
 WITHOUT = ["metrics", "mixtures", "studies"]
 SCRIPTS = [*WITH_CORPUS, *WITHOUT, "conversion"]
 
@@ -22,6 +22,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as weights:
         options = {name: [arguments.manifest, "--model", arguments.model] for name in WITH_CORPUS}
         options["cold_run"] += ["--nkululeko", arguments.nkululeko] * bool(arguments.nkululeko)
+        options["studies"] = ["--runs", "tenth", "disentanglement", "lsgmm"]
         options["metrics"] = ["--boosted", "1"]
         options["conversion"] = ["speed", arguments.manifest, "--checkpoints", weights]
         for name in arguments.only:

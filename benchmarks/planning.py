@@ -1,5 +1,6 @@
 """Time a dry run for a very large corpus, and the given one with the defaults, twice."""
 
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -23,9 +24,12 @@ def main() -> None:
         print(harness.output(folder).rpartition("Job stats:")[2].partition("Reasons:")[0])
         folder, features = arguments.folder or folder, {"model": arguments.model}
         times["the defaults, to the report"] = harness.run(folder, table, "all", features=features)
-        print(harness.uar(folder).round(1).to_string())
+        print(*re.findall(r"^(?:auto|none|warp) .*", harness.output(folder), re.M), sep="\n")
         times["nothing to do"] = harness.run(folder, table, "all", features=features)
         assert "Nothing to be done" in harness.output(folder)
+        times["another classifier, to the tables"] = harness.run(
+            folder, table, features=features, classifier={"kind": "svm"}
+        )
         commands = {
             "voicevote init": ["init", arguments.manifest, "-o", Path(scratch, "new.yaml")],
             "voicevote cache": ["cache", folder / "results"],
