@@ -85,13 +85,14 @@ def applicable(labels: Labels) -> dict[str, Metric]:
 def of_class(labels: Labels, k: int) -> dict[str, Metric]:
     """One class against the rest."""
 
-    def pick(function: Callable[[Array], Array]) -> Callable[[Array], Array]:
-        return lambda counts: function(counts)[..., k]
+    def specificity(counts: Array) -> Array:
+        own = counts[..., k]
+        return 1 - _ratio(own[..., SAID] - own[..., HITS], _total(counts, TRUE) - own[..., TRUE])
 
     rest = [other for other in range(len(labels.names)) if other != k]
     return {
-        "sensitivity": Metric(pick(_recall), classes=[k]),
-        "specificity": Metric(pick(_specificity), classes=rest),
+        "sensitivity": Metric(lambda counts: _recall(counts[..., [k]])[..., 0], classes=[k]),
+        "specificity": Metric(specificity, classes=rest),
     }
 
 
@@ -116,10 +117,6 @@ def _others(counts: Array) -> Array:
 
 def _recall(counts: Array) -> Array:
     return _ratio(counts[..., HITS, :], counts[..., TRUE, :])
-
-
-def _specificity(counts: Array) -> Array:
-    return 1 - _ratio(counts[..., SAID, :] - counts[..., HITS, :], _others(counts))
 
 
 def _precision(counts: Array) -> Array:

@@ -20,6 +20,7 @@ def confusion(trial: Trial, system: System, title: str) -> Axes:
     axes = canvas.new(min(3.5, 1.7 + 0.25 * len(order)), title, xlabel="Predicted", ylabel="True")
     edges = np.arange(len(order) + 1) - 0.5
     mesh = axes.pcolormesh(edges, edges, 100 * shares, cmap="Blues", vmin=0, vmax=100)
+    mesh.set_rasterized(len(order) > MOST_NAMED)  # as shapes, 200 labels would take 15 MB
     axes.set(ylim=(edges[-1], edges[0]), aspect="equal", frame_on=False)
     names = [canvas.short(trial.labels.names[k]) for k in order][
         : MOST_NAMED * (len(order) <= MOST_NAMED)
