@@ -32,10 +32,11 @@ def ours(files: Sequence[str], folder: Path, **settings: object) -> float:
     def features(file: str) -> object:
         return loading.features(model, audio.read(audio.Source(Path(file))))
 
+    workers = hardware.workers(place)
     torch.set_num_threads(1)
-    list(in_threads(features, files[: cores()]))
+    list(in_threads(features, files[:workers], workers))
     start = time.perf_counter()
-    list(in_threads(features, files))
+    list(in_threads(features, files, workers))
     torch.set_num_threads(cores())
     return (time.perf_counter() - start) / len(files)
 

@@ -34,6 +34,7 @@ class Listener:
         self.sources = sources
         precision = precisions.settle(device, precision, store, described["sha256"])
         place, dtype = hardware.choose(device, precision)
+        self.workers = hardware.workers(place)
         recipe = {"code": code_digest(__name__), "sha256": described["sha256"], "dtype": str(dtype)}
         torch.set_num_threads(1)  # a recording for each core
 
@@ -67,9 +68,8 @@ class Listener:
             return [{"key": key, **hear(span.cut(wave), *rest)} for key, (span, *rest) in asked]
 
         def rows() -> Iterator[Row]:
-            answers = in_threads(
-                partial(answer, model()), speech.readers(todo, self.sources, converted)
-            )
+            readers = speech.readers(todo, self.sources, converted)
+            answers = in_threads(partial(answer, model()), readers, self.workers)
             for some in progress(answers, f"Checking {name}", len(todo)):
                 yield from some
 

@@ -25,7 +25,7 @@ from voicevote.parallel import cores, progress
 SHORTEST = 0.05  # seconds; anything shorter is repeated to this length
 GPU_BATCH_SECONDS = 60
 # Recordings in flight. More would only take more memory, so further cores share these.
-CPU_WORKERS, GPU_WORKERS = 4, 2
+CPU_WORKERS = 4
 
 Source = TypeVar("Source")
 Target = TypeVar("Target")
@@ -52,7 +52,7 @@ class Neural(Converter, ABC, Generic[Source, Target]):
     def __init__(self, setup: Setup) -> None:
         self.setup, self.settings = setup, setup.settings
         gpu = setup.device.type == "cuda"
-        threads = -(-cores() // (GPU_WORKERS if gpu else CPU_WORKERS))
+        threads = -(-cores() // (hardware.GPU_WORKERS if gpu else CPU_WORKERS))
         self.workers = cores() // threads
         # On a CPU, a batch is no faster than its members one by one.
         self.batch_seconds = GPU_BATCH_SECONDS if gpu else 0

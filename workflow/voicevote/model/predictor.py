@@ -42,6 +42,7 @@ class Predictor:
         count = 1 if self.system["method"] == voting.POOLED else len(self.voices)
         members = [load_file(folder / CLASSIFIER.format(number)) for number in range(count)]
         place, dtype = hardware.choose(device, self.system["precision"])
+        self.workers = hardware.workers(place)
         self.heads: heads.Heads
         if self.system["classifier"] == "finetune":
             from voicevote.model.tuned import Tuned  # transformers' models take seconds to import
@@ -142,7 +143,8 @@ class Predictor:
         converted = in_threads(lambda pair: self._convert(*pair), pairs, self.converter.workers)
         waves, count = chain.from_iterable(converted), len(clips) * len(self.voices)
         # A wave for each core, but for one that would be left to run alone. It gets them all.
-        heard = list(in_threads(self.heads.hear, islice(waves, count - (count % cores() == 1))))
+        shared = islice(waves, count - (count % self.workers == 1))
+        heard = list(in_threads(self.heads.hear, shared, self.workers))
         with _threads(cores()):
             heard += map(self.heads.hear, waves)
         by_voice = {n: heard[n :: len(self.voices)] for n in range(len(self.voices))}

@@ -5,10 +5,12 @@ import os
 import torch
 
 from voicevote.errors import InputError
+from voicevote.parallel import cores
 
 # Slurm and other schedulers list a job's GPUs in these.
 GRANTS = ("CUDA_VISIBLE_DEVICES", "SLURM_JOB_GPUS", "SLURM_STEP_GPUS")
 NO_GRANT = ("", "-1", "NoDevFiles")
+GPU_WORKERS = 2  # more threads that feed a GPU only fight over the interpreter
 
 
 def choose(device: str, precision: str) -> tuple[torch.device, torch.dtype]:
@@ -30,6 +32,11 @@ def choose(device: str, precision: str) -> tuple[torch.device, torch.dtype]:
     return torch.device(device), getattr(torch, precision)
 
 
+def workers(device: torch.device) -> int:
+    """Recordings to encode at once."""
+    return min(cores(), GPU_WORKERS) if device.type == "cuda" else cores()
+
+
 def _try_gpu(reason: str) -> None:
     """Run one kernel, since a GPU can be listed and yet be too old for this build of torch."""
     try:
@@ -40,3 +47,5 @@ def _try_gpu(reason: str) -> None:
             "Mend the driver or torch, or set `device: cpu` in the config."
         ) from error
     torch.backends.cudnn.allow_tf32 = False  # or float32 convolutions keep only 10 bits
+    # cuDNN's attention is planned anew for each length, in 0.1 s, and speech has many lengths.
+    torch.backends.cuda.enable_cudnn_sdp(False)

@@ -77,7 +77,8 @@ def fill(
         # Kernels are compiled for each length, so equal lengths should meet while theirs is cached.
         sources = speech.sources(table.sort_values("seconds"))
         ordered = [*(content for content in sources if content in todo), *todo]
-        rows = in_threads(partial(_encode, model), speech.readers(ordered, sources, converted))
+        readers = speech.readers(ordered, sources, converted)
+        rows = in_threads(partial(_encode, model), readers, hardware.workers(place))
         shelf.add(progress(rows, f"Encoding ({conversions.stem})", len(todo)))
     log.info("%s: encoded %d recordings.", conversions.stem, len(todo))
     return shelf
