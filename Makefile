@@ -38,11 +38,11 @@ install: $(READY)
 
 # Keeps the locked versions where pyproject.toml allows them; delete the file to upgrade them all.
 lock:
-	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.15 \
 		--quiet --no-header --no-annotate --output-file requirements.lock
 
 $(READY): requirements.lock pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("voicevote needs Python 3.11 or newer: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 15) or sys.exit("voicevote needs Python 3.15 or newer: make PYTHON=python3.15")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet "$$(grep '^uv==' requirements.lock)"
 	$(BIN)/uv pip sync --python $(BIN)/python --compile-bytecode requirements.lock
