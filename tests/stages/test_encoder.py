@@ -1,11 +1,13 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 import torch
 
-from support import run_stages
+from support import ROOT, run_stages
 from voicevote.errors import InputError
 from voicevote.stages import encoder
 
@@ -56,3 +58,16 @@ def test_weights_that_would_run_code_are_not_loaded(small_whisper, corpus, tmp_p
             features={"model": str(model)},
         )
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_mirror_is_reached_whatever_its_timeout(server, tmp_path):
+    (served := tmp_path / "served/a/b/resolve/main").mkdir(parents=True)
+    (served / "config.json").write_text("{}")
+    code = (
+        "from voicevote.encoders.hub import constants, hub\n"
+        "url, patience = hub.hf_hub_url('a/b', 'config.json'), constants.HF_HUB_ETAG_TIMEOUT\n"
+        "print(hub.get_hf_file_metadata(url, timeout=patience).size)"
+    )
+    mirror = {"HF_ENDPOINT": server, "HF_HUB_ETAG_TIMEOUT": "1500000000", "HF_HUB_OFFLINE": "0"}
+    command = [sys.executable, "-c", code]
+    assert subprocess.check_output(command, cwd=ROOT / "workflow", env=os.environ | mirror) == b"2\n"

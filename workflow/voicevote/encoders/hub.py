@@ -4,9 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import huggingface_hub as hub
+from huggingface_hub import constants
 
 from voicevote.encoders.weights import SETTINGS, WEIGHTS, local, model_files
 from voicevote.errors import InputError
+
+# Mirrors may be set up with decades, on which the hub's HTTP client overflows.
+constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 3600)
 
 
 def locate(
