@@ -9,7 +9,7 @@ rule listener:
     priority: FIRST
     localrule: True
     conda:
-        CPU
+        ENVIRONMENT
     script:
         "../job.py"
 
@@ -30,7 +30,7 @@ rule check:
         "<results>/{name}/logs/check.log",
     priority: 1
     conda:
-        environment("check")
+        ENVIRONMENT
     threads: workflow.cores
     resources:
         **resources("check"),

@@ -10,6 +10,6 @@ rule checkpoints:
     priority: FIRST
     localrule: True
     conda:
-        CPU
+        ENVIRONMENT
     script:
         "../job.py"

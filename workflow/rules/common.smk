@@ -19,7 +19,7 @@ RESULTS = workflow.pathvars.apply("<results>")
 STORE = f"{RESULTS}/_store"
 CORPUS = "<results>/_corpora/{corpus}"
 FIRST = 2  # a priority: a wrong file or model name should fail before hours of conversion
-CPU, CUDA = "../../envs/cpu.yaml", "../../envs/cuda.yaml"
+ENVIRONMENT = "../../envs/voicevote.yaml"
 PAGE = dict(
     page=report("<results>/{name}/report.html", category="{name}", subcategory="Report"),
     figures=report(
@@ -100,10 +100,6 @@ def study_pages(tables):
 def each_vae(files):
     models, latents = zip(*vaes.models)
     return collect(files, zip, model=models, latents=latents, allow_missing=True)
-
-
-def environment(stage):
-    return lambda wildcards: CUDA if needs(stage, wildcards).gpu else CPU
 
 
 def each(file, converters):

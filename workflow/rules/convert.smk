@@ -16,7 +16,7 @@ rule measure_shard:
     log:
         "<results>/{name}/logs/measure-{converter}-{shard}.log",
     conda:
-        CPU
+        ENVIRONMENT
     threads: workflow.cores
     resources:
         **resources("measure"),
@@ -34,7 +34,7 @@ rule convert_shard:
     log:
         "<results>/{name}/logs/convert-{converter}-{shard}.log",
     conda:
-        environment("convert")
+        ENVIRONMENT
     threads: workflow.cores
     resources:
         **resources("convert"),
@@ -53,7 +53,7 @@ rule convert:
     log:
         "<results>/{name}/logs/convert-{converter}.log",
     conda:
-        environment("convert")
+        ENVIRONMENT
     threads: workflow.cores
     resources:
         **resources("convert"),

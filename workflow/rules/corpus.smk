@@ -7,7 +7,7 @@ rule corpus:
         "<results>/_corpora/logs/{corpus}.log",
     localrule: True
     conda:
-        CPU
+        ENVIRONMENT
     script:
         "../job.py"
 
@@ -24,7 +24,7 @@ rule manifest:
     wildcard_constraints:
         name=one_of(study.plans),
     conda:
-        CPU
+        ENVIRONMENT
     threads: workflow.cores
     resources:
         **resources("manifest"),

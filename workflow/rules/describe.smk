@@ -7,7 +7,7 @@ rule describe:
     priority: FIRST
     localrule: True
     conda:
-        CPU
+        ENVIRONMENT
     params:
         text=lambda wildcards: study.descriptions[wildcards.digest],
     shell:

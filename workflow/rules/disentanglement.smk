@@ -15,7 +15,7 @@ rule vowels:
     wildcard_constraints:
         name=vaes.name,
     conda:
-        CPU
+        ENVIRONMENT
     resources:
         **study_resources("vowels"),
     script:
@@ -34,7 +34,7 @@ rule scale:
         name=vaes.name,
     localrule: True
     conda:
-        CPU
+        ENVIRONMENT
     script:
         "../job.py"
 
@@ -51,7 +51,7 @@ rule vae:
         name=vaes.name,
     priority: 1  # the long jobs first, so that no core is left waiting for one
     conda:
-        CUDA if vaes.needs("vae").gpu else CPU
+        ENVIRONMENT
     resources:
         **study_resources("vae"),
     script:
@@ -76,7 +76,7 @@ rule vae_scores:
     wildcard_constraints:
         name=vaes.name,
     conda:
-        CPU
+        ENVIRONMENT
     resources:
         **study_resources("vae_scores"),
     script:
@@ -97,6 +97,6 @@ rule vae_report:
         name=vaes.name,
     localrule: True
     conda:
-        CPU
+        ENVIRONMENT
     script:
         "../job.py"

@@ -8,7 +8,7 @@ rule encoder:
     priority: FIRST
     localrule: True
     conda:
-        CPU
+        ENVIRONMENT
     script:
         "../job.py"
 
@@ -33,7 +33,7 @@ rule features_shard:
     log:
         "<results>/{name}/logs/features-{converter}-{shard}.log",
     conda:
-        environment("features")
+        ENVIRONMENT
     threads: workflow.cores
     resources:
         **resources("features"),
@@ -52,7 +52,7 @@ rule features:
     log:
         "<results>/{name}/logs/features-{converter}.log",
     conda:
-        environment("features")
+        ENVIRONMENT
     threads: workflow.cores
     resources:
         **resources("features"),

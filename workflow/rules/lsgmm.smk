@@ -8,7 +8,7 @@ rule mixture:
     wildcard_constraints:
         name=mixtures.name,
     conda:
-        CPU
+        ENVIRONMENT
     resources:
         **study_resources("mixture"),
     script:
@@ -27,6 +27,6 @@ rule mixture_report:
         name=mixtures.name,
     localrule: True
     conda:
-        CPU
+        ENVIRONMENT
     script:
         "../job.py"

@@ -9,7 +9,7 @@ rule everyone:
         "<results>/{name}/final/logs/manifest.log",
     localrule: True
     conda:
-        CPU
+        ENVIRONMENT
     script:
         "../job.py"
 
@@ -28,7 +28,7 @@ rule export:
     log:
         "<results>/{name}/logs/export.log",
     conda:
-        environment("export")
+        ENVIRONMENT
     threads: workflow.cores
     resources:
         **resources("export"),

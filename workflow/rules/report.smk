@@ -13,7 +13,7 @@ rule probes:
         "<results>/{name}/logs/probes.log",
     localrule: not study.large
     conda:
-        CPU
+        ENVIRONMENT
     resources:
         **resources("probes"),
     script:
@@ -40,7 +40,7 @@ rule report:
         "<results>/{name}/logs/report.log",
     localrule: not study.large
     conda:
-        CPU
+        ENVIRONMENT
     threads: min(workflow.cores, 4)
     resources:
         **resources("report"),
@@ -64,6 +64,6 @@ rule overview:
         name=one_of(study.overviews),
     localrule: True
     conda:
-        CPU
+        ENVIRONMENT
     script:
         "../job.py"

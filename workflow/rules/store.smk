@@ -7,6 +7,6 @@ rule store:
         "<store>/logs/{section}.log",
     localrule: True
     conda:
-        CPU
+        ENVIRONMENT
     shell:
         "echo $(date) $RANDOM | tee {output:q} > {log:q}"

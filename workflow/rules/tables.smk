@@ -12,7 +12,7 @@ rule vote:
         "<results>/{name}/logs/vote.log",
     localrule: not study.large
     conda:
-        CPU
+        ENVIRONMENT
     resources:
         **resources("tables"),
     script:
@@ -38,7 +38,7 @@ rule tables:
         "<results>/{name}/logs/tables.log",
     localrule: not study.large
     conda:
-        CPU
+        ENVIRONMENT
     resources:
         **resources("tables"),
     script:

@@ -23,7 +23,7 @@ rule train_shard:
     log:
         "<results>/{name}/logs/train-{converter}-{shard}.log",
     conda:
-        CPU
+        ENVIRONMENT
     threads: workflow.cores
     resources:
         **resources("train"),
@@ -44,7 +44,7 @@ rule train:
     wildcard_constraints:
         name=one_of(name for name, plan in study.pipelines.items() if not plan.finetuned),
     conda:
-        CPU
+        ENVIRONMENT
     threads: workflow.cores
     resources:
         **resources("train"),
@@ -61,7 +61,7 @@ rule finetune_shard:
     log:
         "<results>/{name}/logs/finetune-{converter}-{shard}.log",
     conda:
-        environment("finetune")
+        ENVIRONMENT
     threads: workflow.cores
     resources:
         **resources("finetune"),
@@ -82,7 +82,7 @@ rule finetune:
     wildcard_constraints:
         name=one_of(name for name, plan in study.pipelines.items() if plan.finetuned),
     conda:
-        environment("finetune")
+        ENVIRONMENT
     threads: workflow.cores
     resources:
         **resources("finetune"),
