@@ -32,7 +32,9 @@ def simulate(
     return {
         "accuracy": accuracy,
         "score": coverage(old, accuracy),
-        "difference": coverage(map(Difference, new, old), expit(second).mean() - accuracy),
+        "difference": coverage(
+            map(Difference, new, old, strict=True), expit(second).mean() - accuracy
+        ),
     }
 
 

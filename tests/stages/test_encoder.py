@@ -70,4 +70,6 @@ def test_a_mirror_is_reached_whatever_its_timeout(server, tmp_path):
     )
     mirror = {"HF_ENDPOINT": server, "HF_HUB_ETAG_TIMEOUT": "1500000000", "HF_HUB_OFFLINE": "0"}
     command = [sys.executable, "-c", code]
-    assert subprocess.check_output(command, cwd=ROOT / "workflow", env=os.environ | mirror) == b"2\n"
+    assert (
+        subprocess.check_output(command, cwd=ROOT / "workflow", env=os.environ | mirror) == b"2\n"
+    )

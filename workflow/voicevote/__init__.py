@@ -1,21 +1,17 @@
 """Speech classifiers for unheard speakers: convert to several voices, classify each, vote."""
 
 from os import PathLike
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from voicevote.model.predictor import Predictor
+lazy from voicevote.model.predictor import Predictor
 
 
 def load(
     folder: str | PathLike[str],
     device: str = "auto",
     checkpoints: str | PathLike[str] | None = None,
-) -> "Predictor":
+) -> Predictor:
     """The model that `snakemake model` wrote to this folder.
 
     `checkpoints` is the folder of a neural converter's weights, if they have moved since.
     """
-    from voicevote.model.predictor import Predictor  # which takes seconds, for it needs torch
-
     return Predictor(folder, device, checkpoints)

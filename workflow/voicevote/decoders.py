@@ -10,18 +10,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import soundfile
 from numpy.typing import NDArray
+lazy import av
 
 from voicevote import limits
 from voicevote.errors import WrongFileError
-
-if TYPE_CHECKING:
-    from av import AudioFrame
-    from av.container import InputContainer
 
 BLOCK = 1 << 19  # frames
 UNKNOWN_SIZE = 0x7FFF_0000  # a WAV written to a pipe declares at least this many bytes
@@ -90,8 +86,6 @@ def _libsndfile(sound: soundfile.SoundFile, start: float, end: float) -> Iterato
 
 
 def _ffmpeg(file: Path, start: float, end: float) -> Iterator[Block]:
-    import av
-
     options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "none"}
     try:
         with file.open("rb") as opened, av.open(opened, "r", options=options) as container:
@@ -102,7 +96,7 @@ def _ffmpeg(file: Path, start: float, end: float) -> Iterator[Block]:
         raise WrongFileError(f"is not readable audio, or is cut short: {error.strerror}") from error
 
 
-def _track(container: "InputContainer", start: float, end: float) -> Iterator[Block]:
+def _track(container: av.container.InputContainer, start: float, end: float) -> Iterator[Block]:
     track, kind = container.streams.audio[0], container.format.name
     tick, origin = float(track.time_base or 0), track.start_time or 0
     # An MP3 has a start if its encoder left a header. Other lengths are guessed from the bit rate.
@@ -131,10 +125,8 @@ def _track(container: "InputContainer", start: float, end: float) -> Iterator[Bl
         yield np.hstack(pending, dtype=np.float32).T, rate
 
 
-def _frames(container: "InputContainer") -> Iterator["AudioFrame"]:
+def _frames(container: av.container.InputContainer) -> Iterator[av.AudioFrame]:
     """As floats, with a row for each channel. Tags may lie between an MP3's frames."""
-    import av
-
     planar = av.AudioResampler("fltp")
     for packet in container.demux(container.streams.audio[0]):
         with suppress(*[av.InvalidDataError] * (container.format.name == "mp3")):

@@ -58,8 +58,8 @@ class Spool:
         places = self.places[voice]
         with self.lock:
             self.file.seek(places[0] * self.stride)
-            matrix = np.fromfile(self.file, np.float32, len(places) * self.width)
-        matrix = matrix.reshape(-1, self.width)
+            values = np.fromfile(self.file, np.float32, len(places) * self.width)
+        matrix = values.reshape(-1, self.width)
         matrix[self.absent[places]] = np.nan
         return matrix
 

@@ -21,6 +21,6 @@ def read(description: Path) -> dict[str, list[str]] | None:
     """Keys by `section/shelf`, or None if the job has not finished."""
     try:
         rows: dict[str, list[str]] = provenance.read_json(beside(description))["rows"]
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return None
     return rows

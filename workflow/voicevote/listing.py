@@ -14,6 +14,7 @@ from voicevote.corpora import checks
 from voicevote.corpora.base import Recording, plain
 from voicevote.errors import InputError, refuse
 from voicevote.splits import TEST, TRAIN, VAL
+lazy from voicevote.corpora import sounds
 
 Settings = Mapping[str, Any]
 
@@ -56,8 +57,6 @@ def read(corpus: Settings, test_corpus: Settings | None, split: Settings, seed: 
 def _refuse(subject: str, recordings: Sequence[Recording], problems: list[str]) -> None:
     """With what is wrong with the audio too, which otherwise only the next run would show."""
     if problems:
-        from voicevote.corpora import sounds
-
         beyond = any(checks.too_many(recordings))
         refuse(subject, problems if beyond else [*problems, *sounds.glance(recordings)])
 

@@ -5,12 +5,8 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 from tqdm import tqdm
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def cores() -> int:
@@ -18,14 +14,14 @@ def cores() -> int:
     return int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1)
 
 
-def progress(items: Iterable[Item], title: str, total: int) -> Iterable[Item]:
+def progress[Item](items: Iterable[Item], title: str, total: int) -> Iterable[Item]:
     # In a log file every refresh stays, so refresh seldom there.
     seconds = 0.2 if sys.stderr.isatty() else 10
     bar: Iterable[Item] = tqdm(items, title, total, disable=not total, mininterval=seconds)
     return bar
 
 
-def in_threads(
+def in_threads[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], workers: int | None = None
 ) -> Iterator[Result]:
     """Results in order. Only a few items are in flight, so memory stays flat.

@@ -1,9 +1,8 @@
 """One job's part of a stage that several share."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-Item = TypeVar("Item")
 DIGITS = 8
 
 
@@ -19,7 +18,7 @@ class Shard(NamedTuple):
         """
         return bool(int(content[:DIGITS], 16) * self.of // 16**DIGITS == self.number)
 
-    def share(self, items: Sequence[Item]) -> Sequence[Item]:
+    def share[Item](self, items: Sequence[Item]) -> Sequence[Item]:
         return items[
             len(items) * self.number // self.of : len(items) * (self.number + 1) // self.of
         ]

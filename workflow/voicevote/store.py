@@ -45,7 +45,7 @@ class Shelf:
                 self._parts.update(dict.fromkeys(keys, part))
 
     @classmethod
-    def of(cls, section: Path, name: str, **recipe: object) -> "Shelf":
+    def of(cls, section: Path, name: str, **recipe: object) -> Shelf:
         """The shelf for this recipe. The name is for people who look into the store."""
         return cls(section / f"{name}-{digest(recipe)[:16]}", recipe)
 

@@ -35,7 +35,7 @@ class Size(NamedTuple):
     folds: int = splits.DEFAULT_FOLDS
 
     @classmethod
-    def of(cls, listed: Listing) -> "Size":
+    def of(cls, listed: Listing) -> Size:
         lengths = list(map(_seconds, listed.recordings))
         folds = splits.tested(listed.folds.values())
         return cls(len(lengths), sum(lengths), max(lengths), len(folds))

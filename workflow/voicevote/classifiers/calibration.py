@@ -86,7 +86,7 @@ def log_loss(probabilities: Array, labels: Labels) -> float:
     return balanced_mean(-logarithm(probabilities[np.arange(len(labels)), labels]), labels)
 
 
-def balanced_mean(values: Array, labels: Labels) -> float:
+def balanced_mean(values: Array | Mask, labels: Labels) -> float:
     """The mean of the classes' means, or NaN if there are no values."""
     weights = 1 / np.bincount(labels)[labels]
     return float(np.average(values, weights=weights)) if len(labels) else np.nan

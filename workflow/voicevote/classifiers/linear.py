@@ -68,7 +68,7 @@ def _admm(
         debt = -signs * pull * (np.maximum(shortfall, 0) if hinge else shortfall)
         previous, wanted = wanted, point - debt
         error = max(np.abs(scores - wanted).max(), np.abs(wanted - previous).max())
-        if error <= TOLERANCE * max(np.abs(scores).max(), TOLERANCE):
+        if error <= TOLERANCE * np.abs(scores).max(initial=TOLERANCE):
             return solve(wanted - debt), True
     return solve(wanted - debt), False
 

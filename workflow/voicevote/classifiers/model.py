@@ -51,7 +51,7 @@ class Model(NamedTuple):
         return {**shared, **self.calibration._asdict(), **self.parameters}
 
     @classmethod
-    def of(cls, kind: str, arrays: Parameters) -> "Model":
+    def of(cls, kind: str, arrays: Parameters) -> Model:
         calibration = Calibration(arrays["matrix"], arrays["offsets"])
         return cls(kind, arrays["classes"], arrays["centre"], arrays["scale"], arrays, calibration)
 

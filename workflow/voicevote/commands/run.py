@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
+lazy from snakemake.cli import get_profile_dir
+
 from voicevote.errors import InputError
 from voicevote.home import PROFILE, SNAKEFILE
 
@@ -27,8 +29,6 @@ def _uses_slurm(options: Sequence[str]) -> bool:
     words = [word for option in options for word in option.split("=", 1)]
     if ("--profile", PROFILE.name) not in pairwise(words):
         return False
-    from snakemake.cli import get_profile_dir
-
     if not get_profile_dir(PROFILE.name):
         Path(PROFILE.name).mkdir(exist_ok=True)
         for file in PROFILE.glob("*.yaml"):

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from voicevote.converters.base import Converter
+lazy from voicevote.converters.base import Converter
 
 
 class Entry(NamedTuple):
@@ -49,7 +48,7 @@ def make(
     seed: int = 0,
     neural: Mapping[str, Any] | None = None,
     options: Mapping[str, Any] | None = None,
-) -> "Converter":
+) -> Converter:
     """What makes this converter's audio. `files` are a neural one's, by role."""
     kind = find(speech(name))
     made: Converter = kind.recorded(files, seed=seed, **neural) if neural else kind(**options or {})

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import torch
@@ -27,8 +27,6 @@ GPU_BATCH_SECONDS = 60
 # Recordings in flight. More would only take more memory, so further cores share these.
 CPU_WORKERS = 4
 
-Source = TypeVar("Source")
-Target = TypeVar("Target")
 Noise = Callable[[Sequence[int]], Tensor]  # from a shape to that much noise for each target
 
 
@@ -41,7 +39,7 @@ class Setup:
     seed: int
 
 
-class Neural(Converter, ABC, Generic[Source, Target]):
+class Neural[Source, Target](Converter, ABC):
     workers: int
     rate: ClassVar[int] = RATE  # of the networks' input and output
     random: ClassVar[bool] = True  # whether it draws noise

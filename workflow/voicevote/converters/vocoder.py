@@ -36,7 +36,7 @@ class Frames(NamedTuple):
 
 def pitch(wave: Wave) -> Array:
     """F0 in Hz of the voiced frames."""
-    f0 = np.concatenate([f0 for _, f0, _, _ in _tracked(wave)])
+    f0: Array = np.concatenate([f0 for _, f0, _, _ in _tracked(wave)])
     return f0[f0 > 0]
 
 

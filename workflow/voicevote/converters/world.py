@@ -20,7 +20,7 @@ class World(Converter):
         """Sums over the voiced frames of 1, of log F0 and of the log-envelope."""
         sums = np.zeros(2 + vocoder.BINS)
         for f0, log_envelope in vocoder.voiced(wave):
-            sums += [len(f0), np.log(f0).sum(), *log_envelope.sum(axis=0)]
+            sums += np.r_[len(f0), np.log(f0).sum(), log_envelope.sum(axis=0)]
         return sums
 
     def voices(

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
+lazy import openpyxl
+
 from voicevote.errors import InputError
 
 ENDINGS = (".xlsx", ".xlsm")
@@ -16,8 +18,6 @@ OTHERS = (".xls", ".xlsb", ".ods", ".numbers")
 
 def sheets(path: Path) -> dict[str, Iterator[tuple[int, list[str]]]]:
     """Of each sheet that is shown, the numbers and trimmed cells of the rows that are not empty."""
-    import openpyxl
-
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles
             book = openpyxl.load_workbook(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy import xgboost
 
 from voicevote.disentanglement.sample import Levels, Matrix, Names, Sample
 from voicevote.disentanglement.structure import Structure
@@ -59,8 +60,6 @@ def kendall(order: Sequence[int] | Levels, importances: Sequence[float] | Matrix
 
 def _predict(fit: Sample, test: Sample, factor: int, latents: Levels) -> tuple[float, Matrix]:
     """The test R² of XGBoost's default regressor, and each latent's share of its total gain."""
-    import xgboost
-
     taught, truth = fit.values[:, [factor]], test.values[:, [factor]]
     if fit.categorical[factor]:
         categories = np.union1d(taught, truth)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from scipy.special import entr
+lazy import xgboost
 
 from voicevote.disentanglement.sample import BINS, Levels, Matrix, Names, Sample
 from voicevote.disentanglement.structure import Structure
@@ -65,8 +66,6 @@ def _entropy(levels: Levels) -> float:
 
 def _informativeness(sample: Sample) -> Matrix:
     """1 - H(factor | all latents) / H(factor), bounded from below by a classifier's test loss."""
-    import xgboost
-
     fit, test, _ = sample.split()
     stopping = np.arange(len(fit.latents)) % 5 == 0
     shares = []

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+lazy from sklearn.linear_model import LogisticRegression
 
 from voicevote.disentanglement.sample import Levels, Matrix, Names, Sample
 
@@ -18,7 +19,6 @@ DEAD = 0.05  # a standard deviation
 
 def z_diff(latents: Any, factors: Any, categorical: Names = ()) -> float:
     """The β-VAE score (Higgins et al. 2017). Chance is 1 / F."""
-    from sklearn.linear_model import LogisticRegression
 
     def differences(latents: Matrix, alike: Callable[[Levels], Levels], rows: Levels) -> Matrix:
         return np.asarray(np.abs(latents[rows] - latents[alike(rows)]).mean(axis=1))

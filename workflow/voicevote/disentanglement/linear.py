@@ -3,6 +3,9 @@
 from typing import Any
 
 import numpy as np
+lazy from sklearn.linear_model import LogisticRegression
+lazy from sklearn.metrics import roc_auc_score
+lazy from sklearn.svm import LinearSVC
 
 from voicevote.disentanglement.information import gaps
 from voicevote.disentanglement.sample import Matrix, Names, Sample
@@ -13,8 +16,6 @@ def sap(latents: Any, factors: Any, categorical: Names = ()) -> float:
 
     That is in squared correlation, or for categories in a linear SVM's test accuracy.
     """
-    from sklearn.svm import LinearSVC
-
     sample = Sample.of(latents, factors, categorical)
     scores = (_standard(sample.latents).T @ _standard(sample.values) / len(sample.latents)) ** 2
     if any(sample.categorical):
@@ -33,9 +34,6 @@ def sap(latents: Any, factors: Any, categorical: Names = ()) -> float:
 
 def explicitness(latents: Any, factors: Any, categorical: Names = ()) -> float:
     """A logistic regression's mean test AUC for each value against the rest. Chance is 0.5."""
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.metrics import roc_auc_score
-
     fit, test, _ = Sample.of(latents, factors, categorical).split()
     known, unseen = np.split(_standard(np.r_[fit.latents, test.latents]), [len(fit.latents)])
     areas = []

@@ -27,7 +27,7 @@ class Sample(NamedTuple):
     categorical: list[bool]
 
     @classmethod
-    def of(cls, latents: Any, factors: Any, categorical: Names = ()) -> "Sample":
+    def of(cls, latents: Any, factors: Any, categorical: Names = ()) -> Sample:
         try:
             codes, table = np.asarray(latents, float), pd.DataFrame(factors).infer_objects()
         except (TypeError, ValueError) as error:
@@ -43,7 +43,7 @@ class Sample(NamedTuple):
         values = [levels[:, n] if kinds[n] else table[name] for n, name in enumerate(table)]
         return cls(codes + 0.0, np.column_stack(values) + 0.0, levels, kinds)  # and so no -0.0
 
-    def split(self) -> tuple["Sample", "Sample", Levels]:
+    def split(self) -> tuple[Sample, Sample, Levels]:
         """Two thirds to fit on and a third to test on, and each latent's place in those.
 
         Trees break ties by the order of their columns, so that is made the same as well. Rows

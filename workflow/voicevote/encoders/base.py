@@ -97,6 +97,6 @@ def trimmed(wave: Wave) -> Wave:
     """Less the silence at each end. Pauses within stay."""
     frames = np.pad(wave, (0, -len(wave) % TRIM_FRAME)).reshape(-1, TRIM_FRAME)
     power = frames.var(axis=1)
-    loud = np.flatnonzero(power >= np.percentile(power, 98) * 10 ** (-TRIM_DECIBELS / 10))
+    loud = np.flatnonzero(power >= np.percentile(power, 98) * 10 ** (-TRIM_DECIBELS / 10)).tolist()
     first, last = max(loud[0] - TRIM_MARGIN, 0), loud[-1] + 1 + TRIM_MARGIN
     return wave[first * TRIM_FRAME : last * TRIM_FRAME]

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from voicevote.classifiers.base import Mask
 from voicevote.evaluation.metrics import Array, Codes
 
 BINS = 10
@@ -28,11 +29,11 @@ def calibration_error(bins: pd.DataFrame) -> float:
     return float(np.average((bins.confidence - bins.right).abs(), weights=bins.cases))
 
 
-def roc(positive: Codes, scores: Array) -> tuple[Array, Array]:
+def roc(positive: Mask, scores: Array) -> tuple[Array, Array]:
     """The false and the true positive rate at every threshold."""
     steps = np.unique(-scores)
     false, true = (
         np.append(0, np.searchsorted(np.sort(-scores[side]), steps, "right") / side.sum())
-        for side in (positive == 0, positive != 0)
+        for side in (~positive, positive)
     )
     return false, true

@@ -96,7 +96,7 @@ def of_class(labels: Labels, k: int) -> dict[str, Metric]:
     }
 
 
-def _ratio(part: Array, whole: Array) -> Array:
+def _ratio(part: Array, whole: Array | Codes) -> Array:
     ratios: Array = np.full(np.shape(part), np.nan)
     np.divide(part, whole, out=ratios, where=whole > 0)
     return ratios

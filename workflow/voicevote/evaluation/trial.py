@@ -55,7 +55,7 @@ class Trial:
     @classmethod
     def of(
         cls, predictions: pd.DataFrame, labels: Labels, seed: int, cases: pd.DataFrame | None = None
-    ) -> "Trial":
+    ) -> Trial:
         """With another trial's `cases`, the systems can join that trial's."""
         names = pd.Index(labels.names)
         if cases is None:
@@ -94,7 +94,7 @@ class Trial:
         return codes, ids
 
     @property
-    def distinct(self) -> "Trial":
+    def distinct(self) -> Trial:
         """With each one-voice converter once."""
         return replace(self, systems=list({s.claim: s for s in self.systems}.values()))
 
@@ -105,7 +105,7 @@ class Trial:
         for fold in splits.tested(self.cases.fold.unique()):
             yield fold, (self.cases.fold == fold).to_numpy()
 
-    def where(self, mask: Mask) -> "Trial":
+    def where(self, mask: Mask) -> Trial:
         """These cases alone, less the members that have none of them."""
         systems = []
         for system in self.systems:

@@ -31,7 +31,7 @@ class Checkpoint:
                 if archive.testzip():
                     raise BadZipFile
             state: dict[str, Any] = torch.load(self.path, "cpu", weights_only=True)
-        except (BadZipFile, RuntimeError, UnpicklingError):
+        except BadZipFile, RuntimeError, UnpicklingError:
             log.warning("Ignoring %s, which is damaged.", self.path)
             return None
         return state

@@ -28,7 +28,7 @@ class Lesson:
         keys: Mapping[str, Sequence[str]],
         targets: Collection[str],
         seed: int,
-    ) -> "Lesson":
+    ) -> Lesson:
         """`keys` are each voice's, and `targets` are the speakers of all the fold's voices."""
         speech = np.array([keys[voice] for voice in fit.voices]).T  # recordings x voices
         present = speech != ""

@@ -46,7 +46,7 @@ class Network(nn.Module):
         convolve = self.pretrained.model.feature_extractor
         return torch.cat([convolve(self.pretrained.inputs(part))[0].T.cpu() for part in windows])
 
-    def train(self, mode: bool = True) -> "Network":
+    def train(self, mode: bool = True) -> Network:
         super().train(mode)
         for layer in self.modules():
             if isinstance(layer, nn.BatchNorm1d):  # some HuBERTs have one, and it would see padding

@@ -84,7 +84,7 @@ def steps(training: Sequence[Example], batch: int, seed: int, epoch: int) -> lis
     All chance is drawn here, from the seed and the epoch, so a checkpoint needs no random state.
     """
     rng = np.random.default_rng([seed, epoch])
-    order = [training[index] for index in rng.permutation(len(training))]
+    order = [training[index] for index in rng.permutation(len(training)).tolist()]
     keys = [example.keys[rng.integers(len(example.keys))] for example in order]
     labels = [example.label for example in order]
     return [

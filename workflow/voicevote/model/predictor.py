@@ -26,6 +26,7 @@ from voicevote.networks import hardware
 from voicevote.parallel import cores, in_threads, progress
 from voicevote.stages.checkpoints import provide
 from voicevote.store import Row
+lazy from voicevote.model.tuned import Tuned
 
 BATCH = 64  # recordings, whose features are held at once
 
@@ -45,8 +46,6 @@ class Predictor:
         self.workers = hardware.workers(place)
         self.heads: heads.Heads
         if self.system["classifier"] == "finetune":
-            from voicevote.model.tuned import Tuned  # transformers' models take seconds to import
-
             self.heads = Tuned(folder / ENCODER, members, place, dtype)
         else:
             self.heads = heads.Frozen(self.card, folder / ENCODER, members, place, dtype)

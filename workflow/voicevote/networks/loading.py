@@ -4,14 +4,12 @@ import re
 from argparse import Namespace
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
 
 from voicevote.errors import WrongFileError
 
-Network = TypeVar("Network", bound=nn.Module)
 State = dict[str, Tensor]
 
 
@@ -34,7 +32,7 @@ def read(file: Path, *keys: str) -> State:
     return _folded(dict(state))
 
 
-def fill(build: Callable[[], Network], state: State) -> Network:
+def fill[Network: nn.Module](build: Callable[[], Network], state: State) -> Network:
     """The network, frozen, with exactly these tensors."""
     with torch.device("meta"):
         network = build()

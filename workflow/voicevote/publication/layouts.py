@@ -32,9 +32,7 @@ class Experiment(NamedTuple):
     notes: Sequence[str] = ()
 
     @classmethod
-    def of(
-        cls, summary: pd.DataFrame, folds: pd.DataFrame, about: Mapping[str, Any]
-    ) -> "Experiment":
+    def of(cls, summary: pd.DataFrame, folds: pd.DataFrame, about: Mapping[str, Any]) -> Experiment:
         """`about` is the tables' metadata."""
         texts = {key: about[key] for key in ("name", "headline", "quotes", "warnings", "notes")}
         return cls(summary=summary, folds=folds, labels=Labels(**about["labels"]), **texts)
@@ -83,7 +81,7 @@ def _overview(experiments: Sequence[Experiment], notes: Sequence[str]) -> Table:
     """The paper's Table 2: the headline metric for each converter and method."""
     parts = [_beside_the_paper(experiment) for experiment in experiments]
     numbers = pd.concat(parts, ignore_index=True)
-    cells = pd.concat(map(_block, experiments, parts), ignore_index=True)
+    cells = pd.concat(map(_block, experiments, parts, strict=True), ignore_index=True)
     is_quoted = numbers.source == QUOTED
     doubted = is_quoted & numbers.converter.eq("diffvc") & numbers.metric.eq("accuracy")
     footnotes = [

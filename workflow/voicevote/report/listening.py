@@ -51,5 +51,5 @@ def examples(
 
 def _sound(wave: audio.Wave) -> str:
     start, flac = wave[: SECONDS * audio.RATE], io.BytesIO()
-    soundfile.write(flac, start / max(np.abs(start).max(), 1), audio.RATE, format="FLAC")
+    soundfile.write(flac, start / np.abs(start).max(initial=1), audio.RATE, format="FLAC")
     return data_uri("audio/flac", flac.getvalue())

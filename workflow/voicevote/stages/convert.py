@@ -18,6 +18,7 @@ from voicevote.evaluation.enrolment import objection
 from voicevote.parallel import in_threads, progress
 from voicevote.shards import WHOLE, Shard
 from voicevote.store import Row, Shelf
+lazy from voicevote.precisions import settle
 
 # A job gives up once this many recordings, and half of all so far, were not finite.
 HOPELESS = 8
@@ -78,8 +79,6 @@ def fill(
     splits.check_targets(targets, table.speaker)
     files = provenance.read_json(checkpoints)["converters"] if checkpoints else {}
     if neural:
-        from voicevote.precisions import settle  # which imports torch
-
         precision = settle(neural["device"], neural["precision"], store, converter)
         neural = {**neural, "precision": precision}
     model = converters.make(converter, files.get(converter), seed, neural, options)
@@ -109,7 +108,7 @@ def fill(
 def clips_of(table: pd.DataFrame, model: Converter, name: str, store: Path) -> list[Clip]:
     """The manifest's recordings, with the converter's measures."""
     sources = map(speech.sources(table).__getitem__, table.content)
-    clips = list(map(Clip, table.content, sources, table.speaker, table.seconds))
+    clips = list(map(Clip, table.content, sources, table.speaker, table.seconds, strict=True))
     if not model.measuring:
         return clips
     shelf = Shelf.of(store, f"{name}-measures", code=code_digest(model.__module__))

@@ -106,7 +106,7 @@ def train(
     training, validation, test = fits.parts(table, fit.fold)
     learnt: dict[str, Array] = {}
     for number, voice in enumerate(fit.voices):
-        view = vectors[voice]
+        view: Array = vectors[voice]
         own = adapter.learn(view[training], speakers[training])
         learnt |= {ADAPTER.format(number) + key: value for key, value in own.items()}
         view = adapter.adapt(view, speakers, own)
