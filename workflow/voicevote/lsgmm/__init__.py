@@ -4,11 +4,6 @@ Samples are columns, as in the equations: a tensor is (runs...) x dimensions x s
 runs lie along its leading axes, which are widths, schedules and datasets, and which broadcast.
 """
 
-import warnings
-
-# geoopt still uses it, which no user can change.
-warnings.filterwarnings("ignore", "`torch.jit.script` is deprecated")
-
 PARTS = ("subspaces", "conversions", "plane", "flow", "votes")  # each is a module, and a job
 TABLES = ("subspace_error", "conversion", "flow", "votes", "ensemble", "counterexample")
 MODELS = ("unconditional", "conditional")

@@ -1,9 +1,9 @@
 """The score networks, whose bases lie on the Stiefel manifold."""
 
-import geoopt
 import torch
 from torch import Tensor, nn
 
+from voicevote.lsgmm.manifold import ManifoldParameter, Stiefel
 from voicevote.lsgmm.mixtures import Subspace
 from voicevote.lsgmm.schedules import Level
 
@@ -13,7 +13,7 @@ class Basis(nn.Module):
 
     def __init__(self, columns: Tensor, widths: Tensor) -> None:
         super().__init__()
-        self.columns = geoopt.ManifoldParameter(columns.clone(), geoopt.Stiefel())
+        self.columns = ManifoldParameter(columns.clone(), Stiefel())
         self.used = (torch.arange(columns.shape[-1]) < widths[..., None, None]).to(columns.dtype)
 
     @property

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import torch
-from geoopt.optim import RiemannianAdam
 from torch import Tensor, nn
 
 from voicevote.lsgmm import losses, mixtures
 from voicevote.lsgmm.losses import Batch
+from voicevote.lsgmm.manifold import RiemannianAdam
 from voicevote.lsgmm.mixtures import Mixture, Subspace
 from voicevote.lsgmm.networks import Conditional, Content, Unconditional
 from voicevote.lsgmm.sampler import Sampler
