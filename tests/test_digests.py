@@ -51,3 +51,7 @@ def test_a_stamp_notices_a_replacement_of_the_same_size_and_date(tmp_path):
         file.write_text("two")
     os.utime(file, ns=(date.st_atime_ns, date.st_mtime_ns))
     assert digests.stamp([file]) != before
+
+
+def test_a_lazy_import_counts_as_code():
+    assert "voicevote.model.tuned" in digests._parse("voicevote.model.predictor")[1]

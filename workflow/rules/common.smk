@@ -7,7 +7,7 @@ from snakemake.io import strip_wildcard_constraints
 
 sys.path.insert(0, str(Path(str(workflow.current_basedir)).parent))
 
-from voicevote import damage, dispeech, evaluation, jobs, lsgmm, publication
+from voicevote import allocator, damage, dispeech, evaluation, jobs, lsgmm, publication
 from voicevote.cluster import Site
 from voicevote.config import check_files
 from voicevote.converters import CONVERTERS
@@ -32,7 +32,8 @@ PAGE = dict(
 
 try:
     check_files(workflow.configfiles)
-    study, site = Study(config, RESULTS), Site()
+    with allocator.lasting():
+        study, site = Study(config, RESULTS), Site()
 except InputError as error:
     raise WorkflowError(str(error)) from None
 vaes, mixtures = study.vaes, study.mixtures

@@ -37,7 +37,8 @@ def run(files: Mapping[str, Any], log_file: str, shard: str | None = None) -> No
         if name != "job" and not name.startswith("after")
     }
     try:
-        stage, settings = import_module(description["stage"]), description["settings"]
+        with allocator.lasting():
+            stage, settings = import_module(description["stage"]), description["settings"]
         if shard is None:
             ledger.beside(job).unlink(missing_ok=True)
             stage.run(**paths, **settings)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import voicevote
-from voicevote import spreadsheet
+from voicevote import allocator, spreadsheet
 from voicevote.errors import InputError
 
 
@@ -25,7 +25,10 @@ def run(
     """It fails only if no recording at all could be classified."""
     if output:
         _check(output, inputs)
-    table = voicevote.load(model, device, checkpoints).predict(
+    allocator.retain()
+    with allocator.lasting():
+        predictor = voicevote.load(model, device, checkpoints)
+    table = predictor.predict(
         inputs,
         speaker,
         per_speaker=per_speaker,
