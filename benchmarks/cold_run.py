@@ -39,7 +39,7 @@ def nkululeko(python: Path, model: str, table: pd.DataFrame, sample: int) -> flo
             Path(folder, "peer.ini").write_text(EXPERIMENT.format(model=Path(model).name))
             words = [python.absolute(), "-m", "nkululeko.nkululeko", "--config", "peer.ini"]
             return harness.seconds(
-                subprocess.run, words, cwd=folder, check=True, capture_output=True
+                subprocess.run, words, cwd=folder, check=True, stdout=subprocess.DEVNULL
             )
 
     run(FEWEST)  # its first start also compiles and caches

@@ -30,5 +30,5 @@ class Classifier(Protocol):
 
         The fits come together so that they can share work. `features` are standardised, and
         `labels` hold every class from 0 up, though one fit's weights may leave a class out.
-        The setting `c` has a value for each fit.
+        The setting `c` has a value for each fit. Called from several threads at once.
         """
