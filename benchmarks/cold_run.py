@@ -9,7 +9,7 @@ import pandas as pd
 import harness
 import plain
 
-FEWEST = 24  # files that nkululeko can split and train on
+FEWEST = 48  # files; with fewer, its random split can fail
 EXPERIMENT = """\
 [EXP]
 root = ./

@@ -47,5 +47,5 @@ def _try_gpu(reason: str) -> None:
             "Mend the driver or torch, or set `device: cpu` in the config."
         ) from error
     torch.backends.cudnn.allow_tf32 = False  # or float32 convolutions keep only 10 bits
-    # cuDNN's attention is planned anew for each length, in 0.1 s, and speech has many lengths.
+    # cuDNN's attention is compiled anew for each length, and speech has many lengths.
     torch.backends.cuda.enable_cudnn_sdp(False)
