@@ -15,7 +15,7 @@ NAMES = {
 }
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ["ravdess", pytest.param("emodb", marks=pytest.mark.stress)])
 def test_a_shipped_config_downloads_once_or_uses_a_local_copy(
     name, server, small_whisper, tmp_path
 ):

@@ -40,6 +40,7 @@ def settings(tmp_path, stand_ins, server, small_whisper):
     }
 
 
+@pytest.mark.stress
 def test_each_converter_runs_from_its_checkpoints_to_the_summary(settings, tmp_path):
     assert set(Run(tmp_path, settings, "--", "fetch").jobs) == {
         *("describe", "checkpoints", "encoder", "listener", "fetch")
