@@ -90,7 +90,8 @@ def test_another_checkpoint_redoes_its_converter_alone_and_so_do_shards(settings
     torch.save(state, file)
     os.utime(file, (0, 0))
     run = Run(tmp_path, settings)
-    assert run.stages == {"checkpoints", "convert", "features", "train", "vote", "tables", "report"}
+    later = {"vote", "tables", "probes", "report"}
+    assert run.stages == {"checkpoints", "convert", "features", "train", *later}
     assert run.jobs["convert"] == run.jobs["features"] == run.jobs["train"] == 1
     assert run.work == {"converted": 14, "encoded": 14, "trained": 3}
 
