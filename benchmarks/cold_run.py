@@ -9,7 +9,7 @@ import pandas as pd
 import harness
 import plain
 
-FEWEST = 48  # files; with fewer, its random split can fail
+FEWEST = 48  # files; nkululeko splits at random, and has failed on 24
 EXPERIMENT = """\
 [EXP]
 root = ./
